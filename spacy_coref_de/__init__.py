@@ -1,0 +1,1 @@
+"""German coreference resolution for spaCy."""

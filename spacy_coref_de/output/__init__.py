@@ -1,0 +1,1 @@
+"""What people do with chains: rewritten text, pictures and reasons."""

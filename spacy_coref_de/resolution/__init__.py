@@ -1,0 +1,1 @@
+"""The incremental entity-mention model. It knows neither spaCy nor German."""

@@ -1,0 +1,1 @@
+"""The models that rank a markable's candidates."""
