@@ -1,0 +1,97 @@
+"""Which words belong to a noun phrase."""
+
+from spacy_coref_de.german.pronouns import DEFINITE_ARTICLES
+from spacy_coref_de.german.syntax import COORDINATING, NOUN_TAGS, PUNCTUATION_TAGS, VERB_TAGS, Syntax
+
+_APPOSITIVE = frozenset(("pnc", "nk", "app"))
+_ATTRIBUTES = _APPOSITIVE | {"ag", "mnr", "pg", "op", "nmc", "uc", "adc"}
+_INNER_ATTRIBUTES = _ATTRIBUTES | COORDINATING | {"mo", "ac"}
+_NEVER_NOUNS = PUNCTUATION_TAGS | {"PPER", "PPOSAT", "PPOSS", "PRF", "ART", "PDAT", "PDS", "PIS", "PIAT", "TRUNC"}
+_NOMINAL_DEPS = frozenset(("sb", "oa", "da", "ag"))
+_OPENERS = frozenset(".!?:;–—-([„“”\"»«‚‘'›‹…•*")
+_GENDER_MARKS = frozenset(":*_/")
+LONGEST_PHRASE = 40
+
+
+def begins_sentence(syntax: Syntax, token: int) -> bool:
+    """Whether the word would be capitalised whatever it is."""
+    before = token - 1
+    if before < 0 or syntax.breaks[before] or syntax.sentences[before] != syntax.sentences[token]:
+        return True
+    if syntax.texts[before].isspace():
+        return begins_sentence(syntax, before)
+    return syntax.texts[before][-1] in _OPENERS
+
+
+def is_mistagged_noun(syntax: Syntax, token: int) -> bool:
+    """Whether a word that was tagged as something else is capitalised and used like a noun."""
+    tag = syntax.tags[token]
+    if tag in _NEVER_NOUNS or not syntax.texts[token][0].isupper():
+        return False
+    if syntax.deps[token] in _NOMINAL_DEPS:
+        return tag not in VERB_TAGS and tag[0] != "P"
+    if begins_sentence(syntax, token):
+        return False
+    if tag == "ADJA":
+        follower = syntax.texts[token + 1][0] if token + 1 < len(syntax) else ""
+        return syntax.words[token - 1] in DEFINITE_ARTICLES and not follower.isupper() and syntax.deps[token] != "nk"
+    return syntax.deps[token] not in ("pnc", "ROOT") and not syntax.continues_entity[token]
+
+
+def find_units(syntax: Syntax) -> dict[int, list[int]]:
+    """The nouns that make up one mention, such as a title and a name, by the token that the others depend on."""
+    tags, deps, heads = syntax.tags, syntax.deps, syntax.heads
+    roots: dict[int, int] = {}
+    for token, tag in enumerate(tags):
+        if tag in NOUN_TAGS:
+            if syntax.texts[token].isspace():
+                continue
+            root = token
+            while deps[root] in _APPOSITIVE and tags[heads[root]] in NOUN_TAGS and abs(root - token) < LONGEST_PHRASE:
+                root = heads[root]
+            roots[token] = root
+        elif syntax.texts[token][0].isupper() and is_mistagged_noun(syntax, token):
+            roots[token] = token
+    units: dict[int, list[int]] = {}
+    for token, root in roots.items():
+        if syntax.continues_entity[token + 1] and syntax.entity_classes[token] == "PER" and token == root:
+            root = roots.get(token + 1, root)  # The parser cut a person's name in two.
+        units.setdefault(root, []).append(token)
+    return units
+
+
+def phrase_extent(syntax: Syntax, root: int, unit: list[int]) -> tuple[int, int]:
+    """The phrase with its determiner and attributes, but without preposition, relative clause or further conjuncts."""
+    tags, deps, children = syntax.tags, syntax.deps, syntax.children
+    first, last = min(root, unit[0]), max(root, unit[-1])
+    token, allowed = root, _ATTRIBUTES
+    while lefts := [c for c in children[token] if root - LONGEST_PHRASE < c < token and deps[c] in allowed]:
+        token, allowed = lefts[0], _INNER_ATTRIBUTES
+    while first > token and not syntax.breaks[first - 1] and tags[first - 1] not in VERB_TAGS:
+        first -= 1
+    token, allowed = root, _ATTRIBUTES
+    while rights := [c for c in children[token] if token < c < root + LONGEST_PHRASE and deps[c] in allowed]:
+        # An attribute that stands beyond the verb, or beyond a comma, is left out.
+        reachable = [c for c in rights if c <= last or not _interrupted(syntax, last, c)]
+        if not reachable:
+            break
+        token = reachable[-1]
+        allowed = _ATTRIBUTES if token in unit else _INNER_ATTRIBUTES
+        last = max(last, token)
+    while first < unit[0] and tags[first] in PUNCTUATION_TAGS:
+        first += 1
+    while last > unit[-1] and (tags[last] in PUNCTUATION_TAGS or tags[last] == "KON"):
+        last -= 1
+    return first, max(last + 1, end_of_word(syntax, unit[-1]))
+
+
+def _interrupted(syntax: Syntax, start: int, end: int) -> bool:
+    return any(tag in VERB_TAGS or tag in ("$,", "$.", "_SP") for tag in syntax.tags[start + 1 : end + 1])
+
+
+def end_of_word(syntax: Syntax, token: int) -> int:
+    """Where a noun ends, given that the tokenizer cuts Mitarbeiter:innen in three."""
+    words = syntax.words
+    if token + 2 < len(words) and words[token + 1] in _GENDER_MARKS and words[token + 2] in ("innen", "in"):
+        return token + 3 if syntax.touches_next(token) and syntax.touches_next(token + 1) else token + 1
+    return token + 1
