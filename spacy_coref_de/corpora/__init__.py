@@ -2,7 +2,7 @@
 
 from spacy_coref_de.corpora.docs import annotate, doc_from_document, document_from_doc
 from spacy_coref_de.corpora.document import Document, Mention, Word
-from spacy_coref_de.corpora.formats import read_corpus, write_corpus
+from spacy_coref_de.corpora.formats import document_formatter, read_corpus, write_corpus
 
 __all__ = [
     "Document",
@@ -10,6 +10,7 @@ __all__ = [
     "Word",
     "annotate",
     "doc_from_document",
+    "document_formatter",
     "document_from_doc",
     "read_corpus",
     "write_corpus",
