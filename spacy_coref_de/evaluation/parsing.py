@@ -1,0 +1,66 @@
+"""Parsing a key that lacks the heads or parts of speech that scoring needs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import spacy
+from spacy.language import Language
+
+from spacy_coref_de.corpora.docs import document_from_doc
+from spacy_coref_de.corpora.document import Document
+
+DEFAULT_PIPELINE = "de_core_news_md"
+# Characters parsed at once. It bounds the memory that a novel takes.
+_PIECE = 20_000
+
+
+def has_tags(document: Document) -> bool:
+    return any(word.tag or word.pos for word in document.words)
+
+
+def has_tree(document: Document) -> bool:
+    return any(word.dep for word in document.words)
+
+
+def load_parser(name: str) -> Language:
+    try:
+        nlp = spacy.load(name)
+    except OSError as error:
+        raise OSError(
+            f"The key must be parsed for heads or parts of speech, but the pipeline {name} cannot be loaded. "
+            "Run 'spacy-coref-de download', or name another with --pipeline."
+        ) from error
+    for pipe in nlp.pipe_names:
+        if nlp.get_pipe_meta(pipe).factory.startswith("coref_de"):
+            nlp.disable_pipe(pipe)
+    return nlp
+
+
+def parse(document: Document, nlp: Language) -> Document:
+    """The document with the pipeline's tokens and parse. Where it has tags or named entities of its own, they stay."""
+    parsed = replace(document, tokens=[], sentences=[], words=[])
+    for doc, offset in nlp.pipe(_pieces(document.text), as_tuples=True, batch_size=1):
+        piece, first = document_from_doc(doc), len(parsed.tokens)
+        if piece.tokens and not (has_tags(piece) and has_tree(piece)):
+            raise ValueError("Scoring needs a pipeline that tags and parses German.")
+        parsed.tokens += [(start + offset, end + offset) for start, end in piece.tokens]
+        parsed.sentences += [(start + offset, end + offset) for start, end in piece.sentences]
+        parsed.words += [word._replace(head=(word.head or 0) + first) for word in piece.words]
+    own = dict(zip(document.tokens, document.words, strict=False))
+    for position, token in enumerate(parsed.tokens):
+        if given := own.get(token):
+            word = parsed.words[position]
+            parsed.words[position] = word._replace(tag=given.tag or word.tag, entity=given.entity or word.entity)
+    return parsed
+
+
+def _pieces(text: str) -> Iterator[tuple[str, int]]:
+    start = 0
+    while len(text) - start > _PIECE:
+        breaks = (text.rfind(mark, start + _PIECE // 2, start + _PIECE) for mark in ("\n\n", ". ", "\n", " "))
+        end = next(
+            (place + 2 if text[place + 1].isspace() else place + 1 for place in breaks if place > 0), start + _PIECE
+        )
+        yield text[start:end], start
+        start = end
+    yield text[start:], start
