@@ -1,0 +1,75 @@
+"""What `evaluate`, `compare` and `convert` share."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from spacy_coref_de.evaluation import Alignment
+
+CorpusFormat = Literal["jsonl", "conllu", "conll", "spacy", "semeval", "mmax2"]
+Criterion = Literal["immediate", "inferred", "any", "anchor"]
+
+Key = Annotated[Path, typer.Argument(help="The labelled corpus: a file or a folder, in any format that convert reads.")]
+Match = Annotated[
+    Literal["head", "exact"], typer.Option(help="Whether mentions match by their head or their whole span.")
+]
+Pipeline = Annotated[str, typer.Option(help="The spaCy pipeline for a key that lacks heads or parts of speech.")]
+Format = Annotated[CorpusFormat | None, typer.Option(help="The format of all files, if extension and content mislead.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show warnings as one line each, without Python's file and line."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
+        yield
+
+
+def align_files(
+    key: Path,
+    responses: Sequence[Path],
+    *,
+    match: str,
+    singletons: bool,
+    tagged: bool,
+    pipeline: str,
+    format: str | None,
+) -> list[list["Alignment"]]:
+    from spacy_coref_de.corpora.formats import corpus_files, read_corpus
+    from spacy_coref_de.evaluation import align_corpora
+
+    formats = {found for path in (key, *responses) for _, found in corpus_files(path, format)}
+    if match == "head" and formats == {"conllu"}:
+        match = "strict-head"  # So that the figures are the CorefUD scorer's.
+    with plain_warnings():
+        keys = list(read_corpus(key, format))
+        texts = {document.id: document.text for document in keys}
+        systems = [read_corpus(path, format, texts=texts) for path in responses]
+        return align_corpora(keys, *systems, match=match, singletons=singletons, tagged=tagged, pipeline=pipeline)
+
+
+def percent(fraction: float) -> float:
+    return round(100 * fraction, 2)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
+    """Plain columns that are never cut to the terminal's width: text to the left, figures to the right."""
+    table = [header, *rows]
+    cells = [[f"{cell:.2f}" if isinstance(cell, float) else printable(str(cell)) for cell in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    sides = ["<" if isinstance(cell, str) else ">" for cell in table[-1]]
+    for row in cells:
+        typer.echo(
+            "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=True)).rstrip()
+        )
+
+
+def printable(text: str) -> str:
+    """A corpus's control characters must not reach the terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)
