@@ -1,0 +1,169 @@
+"""A noun phrase of the text, made short and definite, in each case."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from spacy_coref_de.german import inflection
+from spacy_coref_de.german.agreement import tagged_readings
+from spacy_coref_de.german.inflection import ARTICLES, CASES, DATIVE, GENITIVE, STRONG, WEAK, Forms, Noun
+from spacy_coref_de.german.phrases import begins_sentence, end_of_word
+from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
+from spacy_coref_de.german.speech import QUOTATION_MARKS
+from spacy_coref_de.german.syntax import Syntax
+from spacy_coref_de.resolution.markable import NAME, Markable
+from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, NEUTER, PLURAL, THIRD_PERSON, narrow
+
+MOST_ADJECTIVES = 2
+_EMPTY_ADJECTIVES = frozenset("all derartig eigen einig einzeln geehrt lieb mehrer solch verehrt viel weiter".split())  # noqa: SIM905
+INTRODUCERS = frozenset(("ART", "PPOSAT", "PDAT", "PIAT", "CARD", "NE"))
+_DERIVED_ADJECTIVE = re.compile(r"(isch|sch|lich|al|iv|är|ell|groß|gross|klein|neu|alt|hoh|erst|zweit|frei)er$")
+
+
+class ShortName(NamedTuple):
+    """An empty form is one that German lacks, or that is not known."""
+
+    readings: int  # Of the pronouns that it can stand in for.
+    forms: Forms
+    before_noun: str = ""  # As an owner: "Peters".
+
+    @property
+    def after_noun(self) -> str:
+        """As an owner: "des Nachbarn", "von Peter"."""
+        if self.forms[GENITIVE] or not self.forms[DATIVE]:
+            return self.forms[GENITIVE]
+        first, _, rest = self.forms[DATIVE].partition(" ")
+        return f"vom {rest}" if first == "dem" else f"von {self.forms[DATIVE]}"
+
+
+def decline(
+    syntax: Syntax, mention: Markable, core: int, end: int, readings: int, owners: Mapping[int, str]
+) -> ShortName | None:
+    """The noun at `core` is inflected with its adjectives. The words from there to `end` stay as they are."""
+    first = core
+    while mention.kind == NAME and first > mention.start and syntax.tags[first - 1] == "NE":
+        if syntax.deps[first - 1] == "ag":
+            break
+        first -= 1
+    noun = _read_noun(syntax, mention, core, determiner_before(syntax, mention, first), readings)
+    if noun is None:
+        return None
+    lead = words_between(syntax, first, core)
+    tail = " " * (not syntax.touches_next(core)) + words_between(syntax, core + 1, end)
+    adjectives = _adjectives(syntax, mention, first)
+    owner = "" if noun.adjectival else owners.get(mention.start) or _named_owner(syntax, mention, first)
+
+    def form(case: int) -> str:
+        if not noun.forms[case] or (owner and case == GENITIVE):
+            return ""
+        ending = (STRONG if owner else WEAK)[noun.reading][case]
+        inflected = [stem + ending * has_ending for stem, has_ending in adjectives]
+        return " ".join(
+            filter(None, [owner or ARTICLES[noun.reading][case], *inflected, lead, noun.forms[case] + tail.rstrip()])
+        )
+
+    # Das Mädchen … sie; der Gast … sie.
+    natural = MASCULINE | FEMININE if noun.reading == NEUTER and mention.animacy == "person" else 0
+    return ShortName(noun.reading | natural, tuple(map(form, CASES)))
+
+
+def determiner_before(syntax: Syntax, mention: Markable, first: int) -> str:
+    """The determiner of the words that begin at `first`, also one that is fused with a preposition."""
+    before = previous(syntax, first)
+    if before >= 0 and syntax.texts[before] in QUOTATION_MARKS:
+        before = previous(syntax, before)
+    if before >= 0 and syntax.tags[before] in ("ADJA", "CARD"):
+        before = mention.start if syntax.words[mention.start] in DETERMINERS else previous(syntax, mention.start)
+    word = syntax.words[before] if before >= 0 else ""
+    if word in FUSED_PREPOSITIONS:
+        return FUSED_PREPOSITIONS[word][1]
+    is_determiner = before >= mention.start or syntax.tags[before] == "ART"
+    return word if word in DETERMINERS and is_determiner else ""
+
+
+def declines(syntax: Syntax, adjective: int) -> bool:
+    """Whether an adjective changes its ending, unlike "lila", "Berliner" and "80er"."""
+    text = syntax.texts[adjective]
+    if text.endswith("er") and not text[0].islower():
+        return bool(_DERIVED_ADJECTIVE.search(text.lower()))
+    return inflection.adjective_stem(text) is not None
+
+
+def words_between(syntax: Syntax, start: int, end: int) -> str:
+    """The text of a range of tokens, on one line."""
+    spaced = (syntax.texts[token] + " " * (not syntax.touches_next(token)) for token in range(start, end))
+    return " ".join("".join(spaced).split())
+
+
+def previous(syntax: Syntax, token: int) -> int:
+    """The previous token, past any white space."""
+    return token - 2 if token > 0 and syntax.texts[token - 1].isspace() else token - 1
+
+
+def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, readings: int) -> Noun | None:
+    """The one paradigm that the word, its determiner and the tagger agree on."""
+    text = syntax.texts[core]
+    possible = DETERMINERS.get(determiner, ("", THIRD_PERSON))[1]
+    is_common = syntax.tags[core] not in ("NE", "FM") or mention.kind != NAME
+    listed = inflection.analyses(text) if text[0].isupper() or "-" in text else []
+    fitting = [noun for noun in listed if noun.reading & possible and _fits(noun, text, determiner)]
+    if mention.readings == PLURAL and end_of_word(syntax, core) > core + 1:
+        return Noun(PLURAL, (text,) * 4)  # Mitarbeiter:innen
+    if fitting:
+        likely = sum({noun.reading for noun in fitting})
+        likely = narrow(narrow(narrow(likely, mention.readings), readings), tagged_readings(syntax.morphs[core]))
+        return next(noun for noun in fitting if noun.reading & likely)
+    likely = possible & mention.readings & readings
+    if (listed and is_common) or likely not in ARTICLES or not text[0].isupper():
+        return None
+    is_adjective = syntax.tags[core] == "ADJA" or (is_common and text.endswith(("e", "en")) and likely != FEMININE)
+    may_be_genitive = determiner.endswith("es") and text.endswith("s")
+    if is_adjective or may_be_genitive or (likely == PLURAL and determiner.endswith("en") and text.endswith("n")):
+        return None
+    return inflection.guess(text, likely)
+
+
+def _fits(noun: Noun, text: str, determiner: str) -> bool:
+    """Whether the noun has this form after this determiner: "den Lehrer" is no plural."""
+    if determiner not in DETERMINERS:
+        return True
+    for case in CASES:
+        form = noun.forms[case]
+        if DETERMINERS[determiner][0] == "definite" and determiner.startswith("d"):
+            agrees = determiner == ARTICLES[noun.reading][case]
+        else:
+            ending = inflection.EIN_ENDINGS[noun.reading][case]
+            agrees = determiner.endswith(ending or ("ein", "ihr", "unser", "euer", "es", "er"))
+        is_variant = noun.reading != PLURAL and (case == GENITIVE or (case == DATIVE and text == f"{form}e"))
+        if agrees and (form == text or is_variant or noun.adjectival):
+            return True
+    return False
+
+
+def _adjectives(syntax: Syntax, mention: Markable, first: int) -> list[tuple[str, bool]]:
+    """The adjectives to keep, each as a stem and whether that takes an ending."""
+    tokens: list[int] = []
+    while (first := previous(syntax, first)) >= mention.start and syntax.tags[first] == "ADJA":
+        tokens.insert(0, first)
+    # Without its own dependents an adjective may mislead: "der von allen gehasste Mann", "der nicht sehr kluge Plan".
+    is_plain = first < mention.start or (first <= mention.start + 1 and syntax.tags[first] in INTRODUCERS)
+    adjectives = []
+    for token in tokens:
+        text = syntax.texts[token]
+        if begins_sentence(syntax, token) and declines(syntax, token) and mention.kind != NAME:
+            text = text.lower()
+        stem = inflection.adjective_stem(text) if declines(syntax, token) else None
+        if (stem or "").lower() not in _EMPTY_ADJECTIVES and (
+            not text.islower() or (is_plain and len(tokens) <= MOST_ADJECTIVES)
+        ):
+            adjectives.append((stem or text, stem is not None))
+    return adjectives
+
+
+def _named_owner(syntax: Syntax, mention: Markable, first: int) -> str:
+    """The genitive in "Annas alter Hund"."""
+    last = next((token for token in range(mention.start, first) if syntax.deps[token] == "ag"), -1)
+    if last < 0 or any(syntax.tags[token] != "NE" for token in range(mention.start, last + 1)):
+        return ""
+    owner = words_between(syntax, mention.start, last + 1)
+    return owner if owner.endswith("s") and not syntax.touches_next(last) else ""

@@ -1,0 +1,196 @@
+"""An entity's short, definite name in each case, made from one of its mentions."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+
+from spacy_coref_de.german import inflection
+from spacy_coref_de.german.declension import INTRODUCERS, ShortName, decline, determiner_before, previous, words_between
+from spacy_coref_de.german.inflection import CASES, DATIVE
+from spacy_coref_de.german.lexicon import lexicon, look_up_noun, normalize
+from spacy_coref_de.german.phrases import end_of_word
+from spacy_coref_de.german.pronouns import DETERMINERS
+from spacy_coref_de.german.speech import QUOTATION_MARKS
+from spacy_coref_de.german.syntax import NOUN_TAGS, Syntax
+from spacy_coref_de.resolution.markable import NAME, Markable
+from spacy_coref_de.resolution.readings import MASCULINE, NEUTER, PLURAL, SINGULAR
+
+LONGEST_NAME = 6
+
+# A pronoun after "jeder Gast" or "kein Kind" stands for no one in particular.
+_QUANTIFIERS = ("kein", "jed", "jegl", "welch", "irgend", "manch")
+# Without their attributes these say nothing.
+_AMOUNTS = frozenset(
+    ("teil", "teile", "teilen", "reihe", "hälfte", "drittel", "menge", "anzahl", "prozent", "millionen")
+)
+_PARTICLES = frozenset(("von", "van", "de", "der", "den", "da", "di", "del", "zu", "bin", "ibn", "al", "le", "du"))
+_ADDRESSES = frozenset("dr. frau fräulein herr herrn lady lord madame miss mr. mrs. onkel tante".split())  # noqa: SIM905
+
+
+def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping[int, str]) -> ShortName | None:
+    """A name for pronouns with these readings, or None if the mention gives none that agrees and can be inflected.
+
+    `owners` holds a name's genitive for possessives, by token, so that "seine Mutter" can give "Peters Mutter".
+    """
+    if not any(map(str.isalpha, syntax.texts[mention.head])) or syntax.words[mention.start].startswith(_QUANTIFIERS):
+        return None
+    if mention.word in _AMOUNTS:
+        return None
+    if mention.kind == NAME and not _is_common_noun(syntax, mention):
+        name = _from_name(syntax, _with_whole_name(syntax, mention), readings)
+    else:
+        name = decline(syntax, mention, mention.head, end_of_word(syntax, mention.head), readings, owners)
+    return name if name and name.readings & readings else None
+
+
+def rank_as_source(syntax: Syntax, mention: Markable, chain_words: Container[str]) -> int:
+    """The lower, the better a mention is to take a name from. `chain_words` are the head words of its chain."""
+    if mention.kind != NAME:
+        return 2
+    is_mistaken = syntax.tags[mention.head] == "NN" and mention.end - mention.start == 1
+    hides_genitive = mention.word.endswith("s") and mention.word[:-1] in chain_words and mention.host_role == ""
+    return int(is_mistaken or hides_genitive)
+
+
+def joined(members: Sequence[ShortName]) -> ShortName:
+    """The name of a group."""
+
+    def listing(forms: list[str]) -> str:
+        return f"{', '.join(forms[:-1])} und {forms[-1]}" if all(forms) else ""
+
+    forms = tuple(listing([member.forms[case] for member in members]) for case in CASES)
+    return ShortName(PLURAL, forms, listing([member.before_noun for member in members]))
+
+
+def _is_common_noun(syntax: Syntax, mention: Markable) -> bool:
+    """Whether what was taken for a name is built like any noun phrase: "ein Sohn", "das Weiße Haus"."""
+    head, before = mention.head, previous(syntax, mention.head)
+    if head != mention.root or syntax.continues_entity[head + 1]:
+        return False
+    if mention.start == head and syntax.tags[head] == "NN" and mention.animacy != "person":
+        return normalize(mention.word) in lexicon().nouns and normalize(mention.word) not in lexicon().places
+    if before < 0:
+        return False
+    if syntax.tags[head] != "NN":
+        is_first_name = normalize(mention.word) in lexicon().first_names
+        return mention.animacy == "person" and syntax.tags[before] in ("ART", "PPOSAT") and not is_first_name
+    return syntax.tags[before] in (INTRODUCERS - {"NE"}) | {"APPRART", "ADJA"} or syntax.deps[before] == "ag"
+
+
+def _with_whole_name(syntax: Syntax, mention: Markable) -> Markable:
+    """The mention, headed by the last word of "Otto von Bismarck" or "Open Data Day"."""
+    last = mention.head
+    while syntax.continues_entity[last + 1] and last + 1 < min(mention.end, mention.head + LONGEST_NAME):
+        last += 1
+    is_whole = not syntax.continues_entity[last + 1] and syntax.texts[last][0].isupper()
+    return replace(mention, heads=(last,)) if is_whole else mention
+
+
+def _from_name(syntax: Syntax, mention: Markable, readings: int) -> ShortName | None:
+    head = mention.head
+    first = _name_start(syntax, mention)
+    if mention.animacy == "person" and not _is_described_as_thing(syntax, mention):
+        return _from_person(syntax, mention, first)
+    opening = previous(syntax, first)
+    is_quoted = opening > mention.start and syntax.texts[opening] in QUOTATION_MARKS
+    end = head + 1
+    if is_quoted:
+        closing = (at for at in range(end, min(end + LONGEST_NAME, len(syntax))) if syntax.texts[at] in QUOTATION_MARKS)
+        end = next(closing, -1) + 1
+        if not end:
+            return None
+        first = opening
+    descriptor = previous(syntax, first)
+    if descriptor >= mention.start and syntax.tags[descriptor] == "NN" and syntax.deps[descriptor] != "ag":
+        return decline(syntax, mention, descriptor, end, readings, {})
+    first += is_quoted
+    core = next((token for token in range(first, head + 1) if syntax.tags[token] in NOUN_TAGS), head)
+    if syntax.tags[core] != "NN" and syntax.tags[head] == "NN" and _are_capitalised(syntax, core, head):
+        core = head
+    if _takes_article(syntax, mention, first, core):
+        return decline(syntax, mention, core, head + 1, readings, {})
+    return _bare(_uninflected(syntax, mention, first), SINGULAR)
+
+
+def _is_described_as_thing(syntax: Syntax, mention: Markable) -> bool:
+    root = mention.root
+    is_described = root != mention.head and syntax.tags[root] == "NN" and bool(determiner_before(syntax, mention, root))
+    return is_described and look_up_noun(syntax.words[root]).animacy in ("thing", "collective")
+
+
+def _name_start(syntax: Syntax, mention: Markable) -> int:
+    first = mention.head
+    while (before := previous(syntax, first)) >= mention.start and mention.head - before < LONGEST_NAME:
+        is_particle = syntax.words[before] in _PARTICLES and syntax.tags[before] != "ART"
+        is_name = syntax.tags[before] in ("NE", "FM") and syntax.deps[before] != "ag"
+        if not (syntax.continues_entity[first] or is_name or (is_particle and mention.animacy == "person")):
+            break
+        first = before
+    while first < mention.head and syntax.tags[first] in ("ART", "$(", "_SP", "PPOSAT"):
+        first += 1
+    return first
+
+
+def _from_person(syntax: Syntax, mention: Markable, first: int) -> ShortName | None:
+    """The name alone. A form of address is kept before a lone surname, and other titles go."""
+    head = mention.head
+    while first < head and (syntax.tags[first] == "ADJA" or _is_title(syntax, first)):
+        first += 1
+    if syntax.tags[head] == "ADJA" or any(syntax.tags[token] == "ART" for token in range(first, head)):
+        return None  # Karl der Große
+    name = _uninflected(syntax, mention, first)
+    title = previous(syntax, first)
+    is_surname = first == head or syntax.words[first] in _PARTICLES
+    if title < mention.start or not is_surname or syntax.words[title] not in _ADDRESSES:
+        return _bare(name, SINGULAR)
+    if syntax.words[title].startswith("herr"):
+        forms = (f"Herr {name}", f"Herrn {name}", f"Herrn {name}", "")
+        return ShortName(MASCULINE, forms, inflection.name_genitive(forms[DATIVE]))
+    return _bare(f"{syntax.texts[title]} {name}", SINGULAR)
+
+
+def _is_title(syntax: Syntax, token: int) -> bool:
+    word = syntax.words[token]
+    return word in _ADDRESSES or (syntax.tags[token] == "NN" and look_up_noun(word).animacy == "person")
+
+
+def _bare(name: str, readings: int) -> ShortName | None:
+    return ShortName(readings, (name, name, name, ""), inflection.name_genitive(name)) if name else None
+
+
+def _uninflected(syntax: Syntax, mention: Markable, first: int) -> str:
+    """A name without the ending of its genitive. Empty where that cannot be told from the name itself."""
+    name, head = words_between(syntax, first, mention.head + 1), mention.head
+    if any(syntax.tags[token] == "ADJA" and syntax.texts[token].islower() for token in range(first, head)):
+        return ""
+    if name.endswith(("'s", "’s", "'", "’")):
+        return name.removesuffix("s").rstrip("'’")
+    has_apostrophe = syntax.touches_next(head) and syntax.texts[head + 1][0] in "'’"
+    if has_apostrophe or not name.endswith("s"):
+        return name
+    is_genitive = "ag" in (syntax.deps[mention.root], syntax.deps[head])
+    word = normalize(syntax.words[head])
+    is_name, is_stem = (each in lexicon().first_names or each in lexicon().places for each in (word, word[:-1]))
+    if is_name and not (is_genitive and is_stem):
+        return name
+    if is_genitive:
+        # After an article a name may go without its ending: "des großen Brahms".
+        return "" if syntax.words[mention.start] in DETERMINERS and not is_stem else name[:-1]
+    return "" if "Case=Gen" in syntax.morphs[head] else name
+
+
+def _takes_article(syntax: Syntax, mention: Markable, first: int, core: int) -> bool:
+    """Tell "die Schweiz" and "die Deutsche Bank" from "Berlin" and "das schöne Berlin"."""
+    if any(syntax.tags[token] == "ADJA" for token in range(first, core)):
+        return True
+    place = lexicon().places.get(normalize(syntax.words[core]), 0) if first == mention.head else 0
+    has_adjective = first > 0 and syntax.tags[previous(syntax, first)] == "ADJA"
+    if place == NEUTER and has_adjective:
+        return False
+    if determiner_before(syntax, mention, first):
+        return not (has_adjective and mention.readings == NEUTER and syntax.tags[core] != "NN")
+    is_listed_acronym = syntax.texts[core].isupper() and bool(inflection.analyses(syntax.texts[core]))
+    return bool(place & ~NEUTER) or is_listed_acronym or (syntax.tags[core] == "NN" and mention.readings == PLURAL)
+
+
+def _are_capitalised(syntax: Syntax, first: int, last: int) -> bool:
+    return all(text[0].isupper() for text in syntax.texts[first : last + 1])
