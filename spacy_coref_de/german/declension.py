@@ -83,7 +83,7 @@ def determiner_before(syntax: Syntax, mention: Markable, first: int) -> str:
 
 def declines(syntax: Syntax, adjective: int) -> bool:
     """Whether an adjective changes its ending, unlike "lila", "Berliner" and "80er"."""
-    text = syntax.texts[adjective]
+    text = syntax.texts[adjective].rpartition("-")[2]
     if text.endswith("er") and not text[0].islower():
         return bool(_DERIVED_ADJECTIVE.search(text.lower()))
     return inflection.adjective_stem(text) is not None
@@ -106,6 +106,8 @@ def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, re
     possible = DETERMINERS.get(determiner, ("", THIRD_PERSON))[1]
     is_common = syntax.tags[core] not in ("NE", "FM") or mention.kind != NAME
     listed = inflection.analyses(text) if text[0].isupper() or "-" in text else []
+    if not is_common:
+        listed = [noun for noun in listed if not noun.adjectival or mention.readings == PLURAL]
     fitting = [noun for noun in listed if noun.reading & possible and _fits(noun, text, determiner)]
     if mention.readings == PLURAL and end_of_word(syntax, core) > core + 1:
         return Noun(PLURAL, (text,) * 4)  # Mitarbeiter:innen
@@ -120,7 +122,8 @@ def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, re
     may_be_genitive = determiner.endswith("es") and text.endswith("s")
     if is_adjective or may_be_genitive or (likely == PLURAL and determiner.endswith("en") and text.endswith("n")):
         return None
-    return inflection.guess(text, likely)
+    # After its article a name can do without an ending: "des Iran".
+    return inflection.guess(text, likely) if is_common or likely == PLURAL else Noun(likely, (text,) * 4)
 
 
 def _fits(noun: Noun, text: str, determiner: str) -> bool:

@@ -1,6 +1,7 @@
 """The forms of articles, adjectives, nouns and names."""
 
 import lzma
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
@@ -48,6 +49,8 @@ EIN_ENDINGS: dict[int, Forms] = {
 # "aufs" and "fürs" are spoken rather than written.
 _FUSIONS = {apart: fused for fused, apart in FUSED_PREPOSITIONS.items() if fused not in ("aufs", "fürs", "ums")}
 _SIBILANTS = ("s", "ß", "x", "z", "ce")
+# Ein 45-Jähriger, die Bestraften, der Älteste.
+_ADJECTIVAL_NOUN = re.compile(r"(.+(?:ährig|lich|isch|end))e[mnr]?|(.{4,}t)en?")
 _MAYBE_WEAK = ("e", "en", "ant", "ent", "ist", "at", "et", "ot", "it", "nom", "soph", "graf", "graph")
 
 
@@ -60,17 +63,18 @@ class Noun(NamedTuple):
 
 
 def analyses(word: str) -> list[Noun]:
-    """The listed nouns that a word can be a form of. A compound declines like its last part."""
+    """The nouns that a word can be a form of. A compound declines like its last part."""
     last = word.rpartition("-")[2].casefold()
     head = last if _is_listed(last) else known_head(last, _is_listed)
     if head is None:
-        return []
+        unlisted = _ADJECTIVAL_NOUN.fullmatch(word)
+        return list(_adjectival(unlisted[1] or unlisted[2])) if unlisted else []
     # "Staaten" is a plural in its own right, rather than the dative of the rare "Staate".
     return sorted(_listed(head, word), key=lambda noun: noun.reading == PLURAL and noun.forms[NOMINATIVE] != word)
 
 
 def guess(word: str, reading: int) -> Noun:
-    """The forms that an unlisted noun or name has for certain."""
+    """The forms that an unlisted noun has for certain."""
     if reading == FEMININE or word.isupper():
         return Noun(reading, (word,) * 4)
     if reading == PLURAL:
@@ -93,6 +97,9 @@ def capitalised(text: str) -> str:
 
 
 def name_genitive(name: str) -> str:
+    """Empty for a name that takes no ending on its last word, as "Ludwig XIV."."""
+    if not name[-1:].isalpha():
+        return ""
     return f"{name}’" if name.lower().endswith(_SIBILANTS) else f"{name}s"
 
 
@@ -107,6 +114,10 @@ def _rows() -> list[str]:
     if header != HEADER:
         raise ValueError(f"The inflection table has format {header!r}, not {HEADER!r}.")
     return rows
+
+
+def _adjectival(stem: str) -> Iterator[Noun]:
+    return (Noun(reading, tuple(stem + ending for ending in WEAK[reading]), True) for reading in WEAK)
 
 
 def _is_listed(form: str) -> bool:
@@ -124,7 +135,7 @@ def _listed(form: str, word: str) -> Iterator[Noun]:
             _, reading, listed = row.split("\t")
             if listed == ADJECTIVAL:
                 if ending.startswith("e"):
-                    yield from (Noun(each, tuple(stem + end for end in WEAK[each]), True) for each in WEAK)
+                    yield from _adjectival(stem)
                 continue
             endings = ["", *listed.split(",")]
             # "Kinde" and "Kinds" are forms of "Kind", though only "Kindes" is listed.

@@ -22,7 +22,7 @@ _QUANTIFIERS = ("kein", "jed", "jegl", "welch", "irgend", "manch")
 _AMOUNTS = frozenset(
     ("teil", "teile", "teilen", "reihe", "hälfte", "drittel", "menge", "anzahl", "prozent", "millionen")
 )
-_PARTICLES = frozenset(("von", "van", "de", "der", "den", "da", "di", "del", "zu", "bin", "ibn", "al", "le", "du"))
+_PARTICLES = frozenset(("von", "van", "de", "da", "di", "del", "zu", "bin", "ibn", "al", "le", "du"))
 _ADDRESSES = frozenset("dr. frau fräulein herr herrn lady lord madame miss mr. mrs. onkel tante".split())  # noqa: SIM905
 
 
@@ -35,7 +35,9 @@ def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping
         return None
     if mention.word in _AMOUNTS:
         return None
-    if mention.kind == NAME and not _is_common_noun(syntax, mention):
+    if _is_lone_first_name(syntax, mention):
+        name = _bare(_uninflected(syntax, mention, mention.head))
+    elif mention.kind == NAME and not _is_common_noun(syntax, mention):
         name = _from_name(syntax, _with_whole_name(syntax, mention), readings)
     else:
         name = decline(syntax, mention, mention.head, end_of_word(syntax, mention.head), readings, owners)
@@ -61,6 +63,12 @@ def joined(members: Sequence[ShortName]) -> ShortName:
     return ShortName(PLURAL, forms, listing([member.before_noun for member in members]))
 
 
+def _is_lone_first_name(syntax: Syntax, mention: Markable) -> bool:
+    """Such as "Tom", which is a noun and a river too."""
+    is_alone = mention.end - mention.start == 1 and not determiner_before(syntax, mention, mention.head)
+    return is_alone and mention.readings != PLURAL and normalize(mention.word) in lexicon().first_names
+
+
 def _is_common_noun(syntax: Syntax, mention: Markable) -> bool:
     """Whether what was taken for a name is built like any noun phrase: "ein Sohn", "das Weiße Haus"."""
     head, before = mention.head, previous(syntax, mention.head)
@@ -78,7 +86,7 @@ def _is_common_noun(syntax: Syntax, mention: Markable) -> bool:
 
 def _with_whole_name(syntax: Syntax, mention: Markable) -> Markable:
     """The mention, headed by the last word of "Otto von Bismarck" or "Open Data Day"."""
-    last = mention.head
+    last = max(mention.head, mention.root) if syntax.deps[mention.head] == "pnc" else mention.head
     while syntax.continues_entity[last + 1] and last + 1 < min(mention.end, mention.head + LONGEST_NAME):
         last += 1
     is_whole = not syntax.continues_entity[last + 1] and syntax.texts[last][0].isupper()
@@ -108,7 +116,7 @@ def _from_name(syntax: Syntax, mention: Markable, readings: int) -> ShortName | 
         core = head
     if _takes_article(syntax, mention, first, core):
         return decline(syntax, mention, core, head + 1, readings, {})
-    return _bare(_uninflected(syntax, mention, first), SINGULAR)
+    return _bare(_uninflected(syntax, mention, first))
 
 
 def _is_described_as_thing(syntax: Syntax, mention: Markable) -> bool:
@@ -120,7 +128,7 @@ def _is_described_as_thing(syntax: Syntax, mention: Markable) -> bool:
 def _name_start(syntax: Syntax, mention: Markable) -> int:
     first = mention.head
     while (before := previous(syntax, first)) >= mention.start and mention.head - before < LONGEST_NAME:
-        is_particle = syntax.words[before] in _PARTICLES and syntax.tags[before] != "ART"
+        is_particle = syntax.words[before - (syntax.tags[before] == "ART" and before > 0)] in _PARTICLES
         is_name = syntax.tags[before] in ("NE", "FM") and syntax.deps[before] != "ag"
         if not (syntax.continues_entity[first] or is_name or (is_particle and mention.animacy == "person")):
             break
@@ -135,17 +143,18 @@ def _from_person(syntax: Syntax, mention: Markable, first: int) -> ShortName | N
     head = mention.head
     while first < head and (syntax.tags[first] == "ADJA" or _is_title(syntax, first)):
         first += 1
-    if syntax.tags[head] == "ADJA" or any(syntax.tags[token] == "ART" for token in range(first, head)):
+    has_article = any(syntax.tags[at] == "ART" and syntax.words[at - 1] not in _PARTICLES for at in range(first, head))
+    if has_article or (syntax.tags[head] == "ADJA" and not syntax.texts[head].endswith(".")):
         return None  # Karl der Große
     name = _uninflected(syntax, mention, first)
     title = previous(syntax, first)
     is_surname = first == head or syntax.words[first] in _PARTICLES
     if title < mention.start or not is_surname or syntax.words[title] not in _ADDRESSES:
-        return _bare(name, SINGULAR)
+        return _bare(name)
     if syntax.words[title].startswith("herr"):
         forms = (f"Herr {name}", f"Herrn {name}", f"Herrn {name}", "")
         return ShortName(MASCULINE, forms, inflection.name_genitive(forms[DATIVE]))
-    return _bare(f"{syntax.texts[title]} {name}", SINGULAR)
+    return _bare(f"{syntax.texts[title]} {name}")
 
 
 def _is_title(syntax: Syntax, token: int) -> bool:
@@ -153,8 +162,8 @@ def _is_title(syntax: Syntax, token: int) -> bool:
     return word in _ADDRESSES or (syntax.tags[token] == "NN" and look_up_noun(word).animacy == "person")
 
 
-def _bare(name: str, readings: int) -> ShortName | None:
-    return ShortName(readings, (name, name, name, ""), inflection.name_genitive(name)) if name else None
+def _bare(name: str) -> ShortName | None:
+    return ShortName(SINGULAR, (name, name, name, ""), inflection.name_genitive(name)) if name else None
 
 
 def _uninflected(syntax: Syntax, mention: Markable, first: int) -> str:
@@ -162,6 +171,8 @@ def _uninflected(syntax: Syntax, mention: Markable, first: int) -> str:
     name, head = words_between(syntax, first, mention.head + 1), mention.head
     if any(syntax.tags[token] == "ADJA" and syntax.texts[token].islower() for token in range(first, head)):
         return ""
+    if first < head and set(syntax.texts[head]) <= set("IVX") and syntax.texts[head + 1 : head + 2] == ["."]:
+        return f"{name}."  # The tokenizer cuts the dot off "Ludwig XIV."
     if name.endswith(("'s", "’s", "'", "’")):
         return name.removesuffix("s").rstrip("'’")
     has_apostrophe = syntax.touches_next(head) and syntax.texts[head + 1][0] in "'’"
@@ -170,7 +181,7 @@ def _uninflected(syntax: Syntax, mention: Markable, first: int) -> str:
     is_genitive = "ag" in (syntax.deps[mention.root], syntax.deps[head])
     word = normalize(syntax.words[head])
     is_name, is_stem = (each in lexicon().first_names or each in lexicon().places for each in (word, word[:-1]))
-    if is_name and not (is_genitive and is_stem):
+    if is_name and not (is_genitive and is_stem and syntax.heads[mention.root] > head):
         return name
     if is_genitive:
         # After an article a name may go without its ending: "des großen Brahms".

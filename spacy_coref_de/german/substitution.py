@@ -26,7 +26,9 @@ _DATIVE_PREPOSITIONS = frozenset(
 _ARTICLE_FOR_ENDING = {"e": "die", "en": "den", "em": "dem", "er": "der", "es": "des"}
 _BEFORE_NOUN = frozenset(("ADJA", "ADJD", "ADV", "CARD", "PIAT", "TRUNC", "KON", "PTKNEG", "$,", "_SP"))
 # A title or a set phrase, whose possessive is not about an owner.
-_FIXED = frozenset(("majestät", "hoheit", "exzellenz", "excellenz", "heiligkeit", "durchlaucht", "gnaden", "zeichens"))
+_FIXED = frozenset(
+    ("majestät", "hoheit", "exzellenz", "excellenz", "heiligkeit", "durchlaucht", "gnaden", "zeichens", "bestes")
+)
 
 
 class Substitution(NamedTuple):
@@ -52,9 +54,11 @@ def replaceable_readings(syntax: Syntax, pronoun: Markable) -> int:
 def substitute(syntax: Syntax, pronoun: Markable, name: ShortName) -> Substitution | None:
     """None where the result would be ungrammatical, or would say something else."""
     found = (_for_possessive if pronoun.kind == POSSESSIVE else _for_personal)(syntax, pronoun, name)
-    if found and syntax.texts[found.start][0].isupper():
-        return found._replace(text=capitalised(found.text))
-    return found
+    if found is None:
+        return None
+    start, end, text = found
+    end += text.endswith(".") and _word(syntax, end) == "."
+    return Substitution(start, end, capitalised(text) if syntax.texts[start][0].isupper() else text)
 
 
 def _for_personal(syntax: Syntax, pronoun: Markable, name: ShortName) -> Substitution | None:

@@ -14,7 +14,7 @@ from spacy_coref_de.german.substitution import replaceable_readings, substitute
 from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.output.marking import SURE, entity_name, stored_records
 from spacy_coref_de.resolution.markable import GROUP, NAME, NOMINAL_KINDS, NOUN, POSSESSIVE, Markable
-from spacy_coref_de.resolution.readings import PLURAL, THIRD_PERSON
+from spacy_coref_de.resolution.readings import PLURAL, SINGULAR, THIRD_PERSON
 
 STYLES = ("replace", "brackets")
 LARGEST_GROUP = 3
@@ -99,7 +99,6 @@ class _Namer:
         """From the chain's main mention or, if that gives none, from the next best."""
         key = link.chain, link.readings
         if key not in self._names:
-            self._names[key] = None  # A group that contains itself finds no name.
             names = (self._name_from(members, link.readings) for members in self._sources(self.chains[link.chain]))
             self._names[key] = next(filter(None, names), None)
         return self._names[key]
@@ -125,7 +124,9 @@ class _Namer:
     def _member_name(self, member: Markable, readings: int) -> ShortName | None:
         if member.kind in (NAME, NOUN):
             return short_name(self.syntax, member, readings, self._owners)
-        return self.name(self.links[member.head]) if member.head in self.links else None
+        link = self.links.get(member.head)
+        # Only a singular is looked up, or groups of groups would have ever longer names.
+        return self.name(link._replace(readings=link.readings & SINGULAR)) if link else None
 
     def _is_named(self, number: int) -> bool:
         chain = self.chains[number]

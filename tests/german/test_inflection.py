@@ -35,6 +35,7 @@ def test_an_unlisted_word_has_only_its_certain_forms():
 
 def test_genitives_of_names():
     assert [name_genitive(name) for name in ("Anna", "Max", "Fritz", "Alice")] == ["Annas", "Max’", "Fritz’", "Alice’"]
+    assert name_genitive("Ludwig XIV.") == ""
 
 
 def test_only_written_fusions_are_made():

@@ -15,6 +15,8 @@ PERSONAL = [
     ("Anna hilft [den Lehrern]1n. [Sie]1p sind müde.", "Die Lehrer sind müde."),
     ("Das ist das Dach [eines alten Hauses]1n. [Es]1p steht am Fluss.", "Das alte Haus steht am Fluss."),
     ("[Ein Beamter]1n kam. Anna dankte [ihm]1p.", "Anna dankte dem Beamten."),
+    ("[Ein 45-jähriger Mann]1n floh. Die Polizei fand [ihn]1p.", "Die Polizei fand den 45-jährigen Mann."),
+    ("[Ein 45-Jähriger]1n floh. Die Polizei fand [ihn]1p.", "Die Polizei fand den 45-Jährigen."),
     ("[Eine Abgeordnete]1n sprach. Alle dankten [ihr]1p.", "Alle dankten der Abgeordneten."),
     ("[Ein Berliner Arzt]1n kam. Anna dankte [ihm]1p.", "Anna dankte dem Berliner Arzt."),
     ("[Der von allen geliebte König]1n starb. Man trauerte um [ihn]1p.", "Man trauerte um den König."),
@@ -25,7 +27,7 @@ PERSONAL = [
     ("Anna traf [Herrn Müller]1N. [Er]1p lachte.", "Herr Müller lachte."),
     ("[Die Ärztin Anna Berg]1N kam. Wir dankten [ihr]1p.", "Wir dankten Anna Berg."),
     ("[Otto von Bismarck]1N war Kanzler. [Er]1p starb 1898.", "Otto von Bismarck starb 1898."),
-    ("Wir sehen [Annas]1N Haus. [Sie]1p schimpft.", "Anna schimpft."),
+    ("Das ist der Plan [Merkels]1N. [Sie]1p schimpft.", "Merkel schimpft."),
     ("[Die Schweiz]1N ist klein. Wir handeln mit [ihr]1p.", "Wir handeln mit der Schweiz."),
     ("Köln liegt am [Rhein]1N. [Er]1p ist lang.", "Der Rhein ist lang."),
     ("[Das schöne Berlin]1N wächst. [Es]1p hat viele Parks.", "Berlin hat viele Parks."),
@@ -54,6 +56,7 @@ POSSESSIVE = [
     ("[Die Frau]1n lacht. [Ihr]1q Angestellter weint.", "Der Angestellte der Frau weint."),
     ("[Die Frau]1n lacht. [Ihre]1q Söhne und Töchter kommen.", "Die Söhne und Töchter der Frau kommen."),
     ("[Die Schweiz]1N ist klein. [Ihre]1q Berge sind hoch.", "Die Berge der Schweiz sind hoch."),
+    ("[Der Iran]1N droht. [Sein]1q Heer ist groß.", "Das Heer des Iran ist groß."),
     ("[Anna* und Tom*]1g lachen. [Ihr]1q Haus ist fertig.", "Annas und Toms Haus ist fertig."),
     ("[Der Maler]1n liebt [Anna]2N. [Sein]1q Bild von [ihr]2p ist schön.", "Das Bild des Malers von Anna ist schön."),
 ]
@@ -96,6 +99,16 @@ def test_brackets(marked_doc):
         "Ein Student kam. Anna gab ihm [der Student] sein [der Student] Buch. "
         "Jeder Gast zahlt, wenn er [Jeder Gast] geht."
     )
+
+
+def test_a_group_inside_a_group_gives_no_name(marked_doc):
+    doc = marked_doc("[Anna* und Tom*]1g kamen. [[Sie]1p* und Eva*]2g aßen. Dann gingen [sie]2p.")
+    assert resolve_text(doc).text.endswith("Dann gingen sie.")
+
+
+def test_a_name_that_ends_in_a_dot(marked_doc):
+    doc = marked_doc("[Ludwig XIV]1N. herrschte lange. [Sein]1q Hof diente [ihm]1p.")
+    assert resolve_text(doc).text.endswith("Der Hof von Ludwig XIV. diente Ludwig XIV.")
 
 
 def test_min_score(marked_doc):
