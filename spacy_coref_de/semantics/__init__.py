@@ -1,0 +1,1 @@
+"""What verbs select, and a re-ranker that knows when to trust it (Tuggener 2016, chapter 6)."""
