@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -43,14 +44,15 @@ def align_files(
 ) -> list[list["Alignment"]]:
     from spacy_coref_de.corpora.formats import corpus_files, read_corpus
     from spacy_coref_de.evaluation import align_corpora
+    from spacy_coref_de.evaluation.parsing import has_heads
 
     formats = {found for path in (key, *responses) for _, found in corpus_files(path, format)}
-    if match == "head" and formats == {"conllu"}:
-        match = "strict-head"  # So that the figures are the CorefUD scorer's.
     with plain_warnings():
         keys = list(read_corpus(key, format))
         texts = {document.id: document.text for document in keys}
-        systems = [read_corpus(path, format, texts=texts) for path in responses]
+        systems = [list(read_corpus(path, format, texts=texts)) for path in responses]
+        if match == "head" and formats == {"conllu"} and all(map(has_heads, chain(keys, *systems))):
+            match = "strict-head"  # So that the figures are the CorefUD scorer's.
         return align_corpora(keys, *systems, match=match, singletons=singletons, tagged=tagged, pipeline=pipeline)
 
 

@@ -154,4 +154,8 @@ def _states_head(mention: CorefMention, fields: list[str]) -> bool:
     chunks = _CHUNK.findall(mention.head.misc["Entity"])
     stated = (dict(zip(fields, values.split("-"), strict=False)) for opens, values, _ in chunks if opens)
     name = mention.entity.eid
-    return any(each.get("head") == "1" and each.get("eid", name).partition("[")[0] == name for each in stated)
+    heads = [each.get("head") for each in stated if each.get("eid", name).partition("[")[0] == name]
+    # Of one entity's mentions that start at one word, the longest opens first.
+    rivals = (each for each in mention.head.coref_mentions if each.entity is mention.entity)
+    longer = sum(each.words[0] is mention.head and len(each.words) > len(mention.words) for each in rivals)
+    return "1" in heads[longer : longer + 1]

@@ -122,7 +122,18 @@ def doc_from_document(vocab: Vocab, document: Document) -> Doc:
     return annotate(Doc(vocab, forms, spaces, **_columns(document, positions, len(forms))), document)
 
 
-def _columns(document: Document, positions: list[int], length: int) -> dict[str, list[Any]]:
+def _one_root_a_sentence(document: Document) -> list[int]:
+    """Each token's head. Treebanks leave punctuation unattached, and spaCy would take each root for a sentence."""
+    heads = [i if word.head is None else word.head for i, word in enumerate(document.words)]
+    parents = {head for i, head in enumerate(heads) if head != i}
+    for sentence in map(TokenIndex(document.tokens).covering, document.sentences):
+        roots = sorted((i for i in sentence if heads[i] == i), key=lambda i: i not in parents)
+        for root in roots[1:]:
+            heads[root] = roots[0]
+    return heads
+
+
+def _columns(document: Document, positions: list[int], length: int) -> dict[str, Any]:
     """Doc's arguments. `positions` says where each token lies among the Doc's, which include whitespace."""
     words = [Word()] * length
     for position, word in zip(positions, document.words, strict=False):
@@ -137,7 +148,9 @@ def _columns(document: Document, positions: list[int], length: int) -> dict[str,
     if any(word.entity for word in words):
         columns["ents"] = [word.entity or "O" for word in words]
     if any(word.dep and word.head is not None for word in words):
-        heads = [positions[word.head] if word.head is not None else i for i, word in enumerate(words)]
+        heads = list(range(length))
+        for position, head in zip(positions, _one_root_a_sentence(document), strict=True):
+            heads[position] = positions[head]
         for i in set(range(length)) - set(positions):
             heads[i] = i - 1 if i else 1
         return columns | {"heads": heads, "deps": [word.dep or "dep" for word in words]}

@@ -89,7 +89,7 @@ def _mention(record: Any, text: str) -> Mention:
 def record_from_document(document: Document) -> dict[str, Any]:
     chains = [[_mention_record(mention) for mention in chain] for chain in document.chains]
     optional = {"tokens": document.tokens, "sentences": document.sentences, "unlabelled": document.unlabelled}
-    record = {"id": document.id, "text": document.text, "chains": chains}
+    record: dict[str, Any] = {"id": document.id, "text": document.text, "chains": chains}
     record |= {key: value for key, value in optional.items() if value}
     return record | {key: value for key, value in document.extra.items() if key not in record}
 

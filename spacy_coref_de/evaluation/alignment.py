@@ -78,7 +78,8 @@ class Aligner:
 
     def _read(self, chains: list[list[Mention]]) -> list[_Candidate]:
         """The mentions that count. Of a mention given twice, the first counts."""
-        candidates, seen = [], set()
+        candidates: list[_Candidate] = []
+        seen: set[Hashable] = set()
         for number, chain in enumerate(chains):
             kept = []
             for mention in chain if len(chain) >= self._smallest else ():

@@ -111,11 +111,11 @@ class Parse:
         return (kept[0], kept[-1]) if kept else ()
 
     def describe(self, heads: list[int], is_group: bool) -> Description:
-        if is_group:
-            return Description(NOMINAL, GROUP_TAG, "", "")
         head = heads[0]
         word, form = self.words[head], self.form(head).lower()
-        kind, tag, lemma = self._kind(head), word.tag or word.pos, word.lemma or form
+        if is_group:
+            return Description(NOMINAL, GROUP_TAG if word.tag or word.pos else "", "", "")
+        kind, tag, lemma = self._kind(head), word.tag or word.pos, (word.lemma or form).lower()
         if kind == THIRD and tag:
             # The form is surer than a tagger, except for "ihr". The lemmas are those of the thesis.
             is_personal = form in PERSONAL_PRONOUNS and (form != "ihr" or tag not in ("PPOSAT", "DET"))

@@ -22,6 +22,10 @@ def has_tree(document: Document) -> bool:
     return any(word.dep for word in document.words)
 
 
+def has_heads(document: Document) -> bool:
+    return all(mention.heads for chain in document.chains for mention in chain)
+
+
 def load_parser(name: str) -> Language:
     try:
         nlp = spacy.load(name)

@@ -8,23 +8,26 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.training import Example
 
+from spacy_coref_de.chains.storage import GROUP
 from spacy_coref_de.corpora.docs import chains_of, details_of, document_from_doc
 from spacy_coref_de.corpora.document import Document
 from spacy_coref_de.evaluation.alignment import Aligner, Alignment
 from spacy_coref_de.evaluation.offsets import chains_on, without_spaces
-from spacy_coref_de.evaluation.parsing import DEFAULT_PIPELINE, has_tags, has_tree, load_parser, parse
+from spacy_coref_de.evaluation.parsing import DEFAULT_PIPELINE, has_heads, has_tags, has_tree, load_parser, parse
 
 
 def align_examples(examples: Iterable[Example], *, match: str = "head", singletons: bool = False) -> list[Alignment]:
     """Align by the prediction's parse. An example whose reference was never labelled is passed over."""
+    labelled = [(example, chains_of(example.reference)) for example in examples]
+    # Other programs leave no trace on a text without chains, so among their Docs such a one counts.
+    is_foreign = any(chains and GROUP not in example.reference.spans for example, chains in labelled)
     alignments = []
-    for number, example in enumerate(examples):
-        chains = chains_of(example.reference)
-        if chains is None:
+    for number, (example, chains) in enumerate(labelled):
+        if chains is None and not is_foreign:
             continue
         details = details_of(example.reference)
         name, unlabelled = details.get("id", str(number)), details.get("unlabelled", [])
-        key = Document(name, example.reference.text, chains, unlabelled=unlabelled)
+        key = Document(name, example.reference.text, chains or [], unlabelled=unlabelled)
         response = document_from_doc(example.predicted, name)
         parsed = response if has_tree(response) else document_from_doc(example.reference, name)
         key = replace(parsed, chains=chains_on(key, parsed), unlabelled=unlabelled)
@@ -64,8 +67,7 @@ def align_corpora(
 def _needs_parse(key: Document, responses: Sequence[Document], match: str, tagged: bool) -> bool:
     if has_tree(key) and has_tags(key):
         return False
-    mentions = (mention for document in (key, *responses) for chain in document.chains for mention in chain)
-    lacks_heads = match == "strict-head" and not all(mention.heads for mention in mentions)
+    lacks_heads = match == "strict-head" and not all(map(has_heads, (key, *responses)))
     return match == "head" or lacks_heads or tagged or bool(key.unlabelled)
 
 
