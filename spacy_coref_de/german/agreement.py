@@ -64,6 +64,12 @@ def _determiner_readings(markable: Markable, syntax: Syntax) -> int:
     return pronouns.DETERMINERS.get(determiner_of(syntax, markable.root), ("", THIRD_PERSON))[1]
 
 
+def readings_by_form(markable: Markable, syntax: Syntax) -> int:
+    """What a nominal's noun and determiner allow, leaving the tagger aside."""
+    listed = look_up_noun(syntax.words[markable.root]).readings
+    return narrow(listed or THIRD_PERSON, _determiner_readings(markable, syntax))
+
+
 def _noun_readings(markable: Markable, syntax: Syntax) -> tuple[int, int]:
     root = markable.root
     word = syntax.words[root]
@@ -71,8 +77,7 @@ def _noun_readings(markable: Markable, syntax: Syntax) -> tuple[int, int]:
         markable.animacy = "person"
         return PLURAL, PLURAL
     listed, tagged = look_up_noun(word).readings, tagged_readings(syntax.morphs[root])
-    readings = narrow(listed or THIRD_PERSON, _determiner_readings(markable, syntax))
-    readings = narrow(narrow(readings, tagged), _verb_readings(markable, syntax))
+    readings = narrow(narrow(readings_by_form(markable, syntax), _verb_readings(markable, syntax)), tagged)
     if not listed or len(markable.descriptors) > 1 or markable.definiteness == "bare":
         return readings, THIRD_PERSON  # It may be a name.
     # A plural can take up any singular: das Paar … sie; der Löwe … sie.
@@ -85,14 +90,16 @@ def _name_readings(markable: Markable, syntax: Syntax) -> tuple[int, int]:
     noun = look_up_noun(syntax.words[root]).readings if syntax.tags[root] == "NN" else 0
     if markable.animacy == "person":
         readings = markable.name_gender or MASCULINE | FEMININE
-        return (tagged if noun & tagged == PLURAL else readings), THIRD_PERSON
+        is_family = tagged == PLURAL and determiner_of(syntax, root) == "die" and not markable.first_name
+        return (PLURAL if is_family else readings), THIRD_PERSON
     word = normalize(markable.word)
     places = lexicon().places
     place = places.get(word) or places.get(word.removesuffix("s"), 0)
     if markable.definiteness == "bare" and not markable.descriptors:
         if place == NEUTER and markable.entity_class == "LOC" and word not in lexicon().first_names:
             return NEUTER, NEUTER | PLURAL
-        return narrow(SINGULAR | tagged, _verb_readings(markable, syntax)), THIRD_PERSON
+        likely = NEUTER if markable.entity_class == "LOC" else SINGULAR | tagged
+        return narrow(likely, _verb_readings(markable, syntax)), THIRD_PERSON
     readings = narrow(noun or place or THIRD_PERSON, _determiner_readings(markable, syntax))
     return narrow(narrow(readings, _verb_readings(markable, syntax)), tagged), THIRD_PERSON
 

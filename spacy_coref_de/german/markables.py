@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_coref_de.german import pronouns
-from spacy_coref_de.german.nominals import make_nominal
+from spacy_coref_de.german.nominals import make_nominal, share_names
 from spacy_coref_de.german.phrases import find_units
 from spacy_coref_de.german.syntax import COORDINATING, NOUN_TAGS, PREPOSITION_TAGS, VERB_TAGS, Syntax
 from spacy_coref_de.resolution.markable import (
@@ -50,6 +50,7 @@ def find_markables(syntax: Syntax) -> list[Markable]:
     markables = list(by_root.values())
     for markable in markables:
         describe(markable, syntax)
+    share_names(markables)
     add_predicates(by_root, syntax)
     markables += _coordinations(by_root, syntax)
     markables += _companions(by_root, syntax)

@@ -30,6 +30,22 @@ def make_nominal(syntax: Syntax, root: int, unit: list[int]) -> Markable:
     return markable
 
 
+def share_names(markables: list[Markable]) -> None:
+    """Let a lone name profit from a fuller one: after Renate Czerny, Czerny is a woman, however it was tagged."""
+    genders: dict[str, int] = {}
+    for markable in markables:
+        if markable.animacy == "person" and markable.names and (markable.first_name or markable.descriptors):
+            for word in {markable.names[0], markable.names[-1]}:
+                genders[word] = genders.get(word, 0) | markable.name_gender
+    for markable in markables if genders else ():
+        if markable.definiteness != "bare" or len(markable.names) + len(markable.descriptors) != 1:
+            continue
+        word = markable.names[0] if markable.names else _name_key(markable.word, is_genitive=False)
+        if word in genders:
+            markable.kind, markable.names, markable.descriptors = NAME, (word,), ()
+            markable.animacy, markable.name_gender = "person", genders[word] or markable.name_gender
+
+
 def determiner_of(syntax: Syntax, root: int) -> str:
     """The noun's determiner in lower case, also where it is fused with a preposition."""
     for child in syntax.children[root]:
@@ -62,12 +78,20 @@ def _name_tokens(syntax: Syntax, unit: list[int]) -> list[int]:
     return []
 
 
+def _name_key(word: str, *, is_genitive: bool) -> str:
+    """The same for Merkel and Merkels, and for Hans and Hans’, but not for Andrea and Andreas."""
+    word = normalize(word)
+    plain = word.removesuffix("'s").removesuffix("’s").rstrip("'’") or word
+    first_names = lexicon().first_names
+    if plain in first_names and not (is_genitive and plain == word and plain[:-1] in first_names):
+        return plain
+    return plain.removesuffix("s") or plain
+
+
 def _read_name(markable: Markable, syntax: Syntax, name: list[int], nouns: list[int]) -> None:
     first_names = lexicon().first_names
-    is_genitive = syntax.deps[markable.root] == "ag"
     words = [normalize(syntax.words[token]) for token in name]
-    if is_genitive or words[-1] not in first_names:
-        words[-1] = words[-1].removesuffix("s").rstrip("'’").removesuffix("s") or words[-1]
+    words[-1] = _name_key(words[-1], is_genitive=syntax.deps[markable.root] == "ag")
     markable.names = tuple(
         stem(word) if syntax.tags[token] == "ADJA" else word for token, word in zip(name, words, strict=True)
     )

@@ -1,8 +1,7 @@
 """What the pipeline asks of a scorer."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.resolution.loop import Candidate, Discourse
@@ -33,8 +32,10 @@ class Judge(Protocol):
 
 
 class Scorer(Protocol):
+    type: str  # Names the code that reads its files.
     threshold: float  # The least score of a link, unless the user sets another.
 
     def start(self) -> Judge: ...
 
-    def to_disk(self, folder: Path) -> None: ...
+    def to_files(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """Settings for model.json, and the contents of its other files by name."""

@@ -1,0 +1,89 @@
+"""What spaCy finds by name. Every `Language` imports this module, so the rest is imported on first use."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from spacy_coref_de.pipeline.requirements import require_german
+
+
+_PARSE = ["token.dep", "token.tag", "token.morph"]
+_RESOLVER: dict[str, Any] = {
+    "default_config": {"model": "fast", "threshold": None, "reflexives": False, "semantics": None},
+    "default_score_weights": {"coref_conll_f": 1.0, "coref_pronoun_f": 0.0},
+    "requires": _PARSE,
+    "assigns": ["doc.spans", "doc._.coref_chains"],
+}
+
+
+@Language.factory("coref_de", **_RESOLVER)
+def make_coref(
+    nlp: Language, name: str, model: str, threshold: float | None, reflexives: bool, semantics: bool | str | None
+) -> Callable[[Doc], Doc]:
+    from spacy_coref_de.pipeline.component import CorefComponent
+
+    require_german(nlp)
+    return CorefComponent(name, model=model, threshold=threshold, reflexives=reflexives, semantics=semantics)
+
+
+@Language.factory("coref_de_resolver", **_RESOLVER)
+def make_resolver(
+    nlp: Language, name: str, model: str, threshold: float | None, reflexives: bool, semantics: bool | str | None
+) -> Callable[[Doc], Doc]:
+    from spacy_coref_de.pipeline.stages import ResolverStage
+
+    require_german(nlp)
+    return ResolverStage(name, model=model, threshold=threshold, reflexives=reflexives, semantics=semantics)
+
+
+@Language.factory("coref_de_markables", requires=_PARSE, assigns=["doc.spans", "doc._.coref_markables"])
+def make_markables(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    from spacy_coref_de.pipeline.stages import markables_stage
+
+    require_german(nlp)
+    return markables_stage
+
+
+@Language.factory("coref_de_agreement", requires=_PARSE, assigns=["doc.spans"])
+def make_agreement(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    from spacy_coref_de.pipeline.stages import agreement_stage
+
+    require_german(nlp)
+    return agreement_stage
+
+
+@Language.factory("coref_de_semantics", requires=_PARSE, assigns=["doc.spans"])
+def make_semantics(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    from spacy_coref_de.pipeline.stages import semantics_stage
+
+    require_german(nlp)
+    return semantics_stage
+
+
+@registry.readers("spacy_coref_de.Corpus.v1")
+def make_corpus(path: Path | None, pipelines: Sequence[str]) -> Callable[[Language], Iterable[Example]]:
+    from spacy_coref_de.pipeline.training import ParsedCorpus
+
+    return ParsedCorpus(path, pipelines)
+
+
+@registry.misc("spacy_coref_de.Ranker.v1")
+def make_ranker(
+    widths: dict[str, int], least_count: int, threshold: float, encoder: str | None, layers: Sequence[int]
+) -> Callable[..., Any]:
+    from spacy_coref_de.scorers.ranker.network import Shape
+    from spacy_coref_de.scorers.ranker.scorer import Ranker
+
+    return lambda labelled: Ranker.untrained(
+        [passage for passage, _ in labelled],
+        Shape(**widths),
+        least_count=least_count,
+        threshold=threshold,
+        encoder=encoder,
+        layers=layers,
+    )

@@ -1,0 +1,37 @@
+"""What rules an entity out for certain. docs/architecture.md says how often each filter errs."""
+
+from spacy_coref_de.resolution.entity import Entity
+from spacy_coref_de.resolution.markable import NAME, PERSONAL, POSSESSIVE, Markable
+from spacy_coref_de.resolution.readings import THIRD_PERSON
+
+
+def is_bound(markable: Markable, entity: Entity) -> bool:
+    """Whether a third-person personal pronoun would be its own co-argument, which takes a reflexive."""
+    return (
+        markable.kind == PERSONAL
+        and markable.is_argument
+        and markable.clause in entity.clauses
+        and bool(markable.readings & THIRD_PERSON)
+    )
+
+
+def has_other_first_name(markable: Markable, entity: Entity) -> bool:
+    """Patrick Wagner is not Barbara Wagner. An initial or a short form is no other name."""
+    first, other = markable.first_name.rstrip("."), entity.first_name.rstrip(".")
+    if not first or not other or first.startswith(other) or other.startswith(first):
+        return False
+    return entity.name is not None and first not in entity.name.names and other not in markable.names
+
+
+def certain_filter(markable: Markable, entity: Entity) -> str:
+    """The name of the filter that rules the entity out, or an empty string."""
+    if markable.kind in (PERSONAL, POSSESSIVE):
+        if not markable.allowed & ~THIRD_PERSON and not markable.allowed & entity.allowed:
+            return "agreement"
+        if is_bound(markable, entity):
+            return "binding"
+    elif markable.kind == NAME and has_other_first_name(markable, entity):
+        return "first name"
+    elif markable.members and entity.last in markable.members:
+        return "own member"
+    return ""

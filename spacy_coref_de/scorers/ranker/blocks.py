@@ -1,0 +1,155 @@
+"""A text as blocks of markables, each with its candidates: the network's input."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Protocol
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_coref_de.german.passage import Passage
+from spacy_coref_de.german.vectors import unit_vectors
+from spacy_coref_de.resolution.markable import Markable
+from spacy_coref_de.scorers.ranker.candidates import WINDOW, WordIndex, nearby_pairs
+from spacy_coref_de.scorers.ranker.keys import KeyMaker, Keys
+from spacy_coref_de.scorers.ranker.mention_features import Categories, Vocabulary, categorize, word_rows
+from spacy_coref_de.scorers.ranker.pair_features import pair_features
+
+BLOCK = 384  # Markables: enough to spread NumPy's overhead, few enough for the processor's cache.
+
+
+class Encoder(Protocol):
+    """A source of context, such as a transformer."""
+
+    @property
+    def widths(self) -> tuple[int, int]:
+        """Of a head's row and of a pair's."""
+
+    def encode(self, doc: Doc, heads: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A row for each head token, and one for each pair: a position in `heads` and a token (negative if not in `doc`)."""
+
+
+@dataclass(slots=True)
+class Block:
+    """The anaphors are the last of `markables`. Pairs are sorted by anaphor, then nearest first."""
+
+    markables: list[Markable]
+    first: int  # The first anaphor.
+    categories: np.ndarray
+    words: np.ndarray
+    anaphors: np.ndarray  # For each pair, its two places in `markables`.
+    antecedents: np.ndarray
+    features: np.ndarray
+    context: np.ndarray | None = None
+    pair_context: np.ndarray | None = None
+
+
+class _Rows:
+    """A matrix that grows in linear time."""
+
+    def __init__(self) -> None:
+        self.array = np.empty(0)
+        self._size = 0
+
+    def append(self, rows: np.ndarray) -> None:
+        size = self._size + len(rows)
+        if not self._size:
+            self.array = rows
+        else:
+            if size > len(self.array):
+                grown = np.empty((size * 3 // 2, *rows.shape[1:]), rows.dtype)
+                grown[: self._size] = self.array[: self._size]
+                self.array = grown
+            self.array[self._size : size] = rows
+        self._size = size
+
+
+def speakers_first(markables: list[Markable]) -> list[Markable]:
+    """Take a speaker before the speech, as in „Ich komme“, sagte Anna. Then ich finds all that is known of Anna."""
+    ordered: dict[Markable, None] = {}
+    for markable in markables:
+        if markable.speaker is not None:
+            ordered[markable.speaker] = None
+            if markable.addressee is not None:
+                ordered[markable.addressee] = None
+        ordered[markable] = None
+    return list(ordered)
+
+
+class BlockReader:
+    """Reads one text, passage by passage."""
+
+    def __init__(self, vocabulary: Vocabulary, encoder: Encoder | None) -> None:
+        self._vocabulary, self._encoder = vocabulary, encoder
+        self._markables: list[Markable] = []
+        self._key_maker, self._index = KeyMaker(), WordIndex()
+        self._seen: Counter[int] = Counter()
+        self._key_names: list[str] = []
+        self._keys, self._categories, self._words, self._context = _Rows(), _Rows(), _Rows(), _Rows()
+
+    def read(self, passage: Passage) -> Iterator[Block]:
+        markables, first = speakers_first(passage.markables), len(self._markables)
+        if not markables:
+            return
+        columns, categories = self._describe(passage, markables)
+        matches = self._index.add(columns, first)
+        rows = {markable: row for row, markable in enumerate(markables, first)}
+        for markable, found in zip(markables, matches, strict=True):
+            if markable.speaker is not None and markable.kind in ("personal", "possessive"):
+                found += [rows[other] for other in (markable.speaker, markable.addressee) if other is not None]
+        self._markables += markables
+        self._key_names = list(columns)
+        self._keys.append(np.array(list(columns.values()), np.int32).T)
+        self._categories.append(self._vocabulary.rows(categories))
+        self._words.append(word_rows(passage, markables))
+        for start in range(0, len(markables), BLOCK):
+            yield self._block(passage, first + start, matches[start : start + BLOCK])
+
+    @classmethod
+    def categorize(cls, passage: Passage) -> Categories:
+        """The categories of a whole text, for building a vocabulary."""
+        return cls(Vocabulary({}), None)._describe(passage, passage.markables)[1]
+
+    def _describe(self, passage: Passage, markables: list[Markable]) -> tuple[dict[str, list[int]], Categories]:
+        columns = self._key_maker.columns(passage, markables)
+        seen, remaining = self._seen, Counter(columns["stem"])
+        earlier, later = [], []
+        for stem in columns["stem"]:
+            earlier.append(count := seen.get(stem, 0))
+            later.append(rest := remaining[stem] - 1)
+            seen[stem], remaining[stem] = count + 1, rest
+        return columns, categorize(passage, markables, earlier, later)
+
+    def _block(self, passage: Passage, start: int, matches: list[list[int]]) -> Block:
+        stop, window_start = start + len(matches), max(start - WINDOW, 0)
+        matched = np.fromiter(chain.from_iterable(matches), np.int64)
+        far = np.unique(matched[matched < window_start])
+        rows = np.concatenate([far, np.arange(window_start, stop)])
+        first = len(rows) - len(matches)
+        keys = Keys(self._key_names, np.ascontiguousarray(self._keys.array[rows].T))
+        words = self._words.array[rows]
+        heads, partners = unit_vectors(words[:, 0]), unit_vectors(words[:, 1])
+
+        near_anaphors, near_antecedents = nearby_pairs(keys, heads, first)
+        anaphors = np.concatenate([near_anaphors, np.repeat(np.arange(first, len(rows)), list(map(len, matches)))])
+        antecedents = np.concatenate([near_antecedents, np.searchsorted(rows, matched)])
+        pairs = np.zeros((len(matches), len(rows)), bool)
+        pairs[anaphors - first, len(rows) - 1 - antecedents] = antecedents < anaphors
+        anaphors, antecedents = pairs.nonzero()
+        cells = anaphors, len(rows) - 1 - antecedents
+        anaphors, antecedents = anaphors + first, cells[1]
+
+        cosines = [(heads[first:] @ other.T)[cells] for other in (heads, partners)]
+        steps, firsts = rows[anaphors] - rows[antecedents], np.searchsorted(anaphors, anaphors)
+        features = pair_features(keys.take(anaphors), keys.take(antecedents), steps, firsts, cosines).T
+        markables = [self._markables[row] for row in rows.tolist()]
+        block = Block(markables, first, self._categories.array[rows], words, anaphors, antecedents, features)
+        if self._encoder is not None:
+            tokens = np.array([markable.head for markable in markables]) - passage.origin.token
+            token_pairs = np.stack([anaphors - first, tokens[antecedents]], axis=1)
+            context, block.pair_context = self._encoder.encode(passage.syntax.doc, tokens[first:], token_pairs)
+            self._context.append(context)
+            block.context = self._context.array[rows]
+        return block

@@ -1,0 +1,65 @@
+"""Training the ranker on one text. It walks the resolver's loop, on its own earlier decisions or on the right ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from spacy_coref_de.resolution.loop import Candidate, Discourse, best_above, resolve
+from spacy_coref_de.resolution.markable import Markable
+from spacy_coref_de.scorers.answers import Answers, choose_by
+from spacy_coref_de.scorers.ranker.blocks import Block
+from spacy_coref_de.scorers.ranker.judge import RankerJudge, softmax
+from spacy_coref_de.scorers.ranker.network import Network
+
+TAUGHT_SHARE = 0.5  # Of decisions, for which the right answer takes the place of the model's own.
+
+
+class _Student(RankerJudge):
+    """Remembers the entities that it weighed, and how wrongly."""
+
+    def __init__(self, network: Network, answers: Answers, rng: np.random.Generator) -> None:
+        self._network, self._answers, self._rng = network, answers, rng
+        self._teacher, self._own = choose_by(answers), best_above(0.4)
+        self._weighed: list[Candidate] = []
+        self.values: list[np.ndarray] = []
+        self.gradients: list[float] = []
+
+    def _correct(self, values: np.ndarray) -> list[float]:
+        self.values.append(values)
+        return super()._correct(values)
+
+    def _order(self, candidates: list[Candidate]) -> list[Candidate]:
+        self._weighed = candidates
+        return super()._order(candidates)
+
+    def choose(self, markable: Markable, candidates: Sequence[Candidate]) -> Candidate | None:
+        if not candidates:
+            return None
+        chain = self._answers.get(markable, -1)
+        right = [c.score * (self._answers.get(c.antecedent) == chain) for c in self._weighed]
+        total = sum(right) or 1.0
+        self.gradients += [c.score - share / total for c, share in zip(self._weighed, right, strict=True)]
+        return (self._teacher if self._rng.random() < TAUGHT_SHARE else self._own)(markable, candidates)
+
+
+def learn(network: Network, blocks: list[Block], answers: Answers, dropout: float, rng: np.random.Generator) -> float:
+    """Add the text's gradients to the network. The loss is the negative log-probability of all right antecedents."""
+    student, discourse, loss = _Student(network, answers, rng), Discourse(), 0.0
+    for block in blocks:
+        scores, new_scores, backprop = network.score_pairs(block, dropout, rng)
+        pairs, new = softmax(block, scores, new_scores)
+        chains = np.array([answers.get(markable, -1) for markable in block.markables])
+        owners = block.anaphors - block.first
+        right = (pairs + 1e-30) * (
+            (chains[block.anaphors] == chains[block.antecedents]) & (chains[block.anaphors] >= 0)
+        )
+        totals = np.bincount(owners, right, len(new))
+        is_new = totals == 0
+        totals = np.where(is_new, new, totals)
+        loss -= np.log(totals).sum()
+        backprop((pairs - right / totals[owners]).astype(np.float32), (new - is_new).astype(np.float32))
+        resolve(student.shortlist(block, pairs, new), discourse, student.rank, student.choose)
+    if student.values:
+        _, backprop_entities = network.score_entities(np.concatenate(student.values))
+        backprop_entities(np.array(student.gradients, np.float32))
+    return float(loss)
