@@ -66,10 +66,10 @@ def make_semantics(nlp: Language, name: str) -> Callable[[Doc], Doc]:
 
 
 @registry.readers("spacy_coref_de.Corpus.v1")
-def make_corpus(path: Path | None, pipelines: Sequence[str]) -> Callable[[Language], Iterable[Example]]:
+def make_corpus(path: Path | None, pipelines: str) -> Callable[[Language], Iterable[Example]]:
     from spacy_coref_de.pipeline.training import ParsedCorpus
 
-    return ParsedCorpus(path, pipelines)
+    return ParsedCorpus(path, [name.strip() for name in pipelines.split(",")])
 
 
 @registry.misc("spacy_coref_de.Ranker.v1")
@@ -87,3 +87,10 @@ def make_ranker(
         encoder=encoder,
         layers=layers,
     )
+
+
+@registry.misc("spacy_coref_de.Salience.v1")
+def make_salience(features: str, smoothing: float) -> Callable[..., Any]:
+    from spacy_coref_de.scorers.salience.scorer import Salience
+
+    return lambda labelled: Salience.train(labelled, features=features, smoothing=smoothing)

@@ -1,0 +1,40 @@
+"""Training instances, from walking the resolver's loop with the right answers (Tuggener 2016, section 2.3)."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from spacy_coref_de.german.passage import Passage
+from spacy_coref_de.resolution.loop import Candidate, Discourse, resolve
+from spacy_coref_de.resolution.markable import Markable
+from spacy_coref_de.scorers.answers import Answers, choose_by
+from spacy_coref_de.scorers.salience.access import EntityAccess, is_weighed
+from spacy_coref_de.scorers.salience.features import Describe
+from spacy_coref_de.scorers.salience.judge import SalienceJudge
+from spacy_coref_de.scorers.salience.weights import Instance, Weights
+
+Corpus = Iterable[tuple[Passage, Answers]]
+
+
+def are_right(markable: Markable, candidates: Iterable[Candidate], answers: Answers) -> list[bool]:
+    chain = answers.get(markable, -1)
+    return [answers.get(candidate.antecedent) == chain for candidate in candidates]
+
+
+def collect_instances(corpus: Corpus, access: Callable[[], EntityAccess], describe: Describe) -> Iterator[Instance]:
+    """One for each pronoun that has a right antecedent among its candidates."""
+    for passage, answers in corpus:
+        # Without weights, candidates stay in their order, and their factors name their features.
+        yield from _instances(SalienceJudge(access(), describe, Weights({})), passage, answers)
+
+
+def _instances(judge: SalienceJudge, passage: Passage, answers: Answers) -> list[Instance]:
+    instances, choose = [], choose_by(answers)
+
+    def record(markable: Markable, candidates: Sequence[Candidate]) -> Candidate | None:
+        chosen = choose(markable, candidates)
+        if chosen is not None and is_weighed(markable):
+            rows = [list(candidate.factors or ()) for candidate in candidates]
+            instances.append(Instance(markable.kind, rows, are_right(markable, candidates, answers)))
+        return chosen
+
+    resolve(judge.prepare(passage), Discourse(), judge.rank, record)
+    return instances
