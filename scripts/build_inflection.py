@@ -5,6 +5,7 @@ Usage: python scripts/build_inflection.py
 
 import csv
 import lzma
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 
@@ -31,6 +32,9 @@ def paradigms(entry: dict[str, str]) -> Iterator[tuple[str, str, str]]:
         gender = GENDERS.get(entry[f"genus{variant}"] or entry["genus"])
         for number, reading in (("singular", gender), ("plural", "plur")):
             stem, *others = (form_of(entry, f"{case} {number}", variant) for case in CASES)
+            # Of "Lands" and "Landes", a word of one syllable prefers the longer.
+            if entry[f"genitiv {number}*"] == f"{stem}es" and len(re.findall("[aeiouäöüy]+", stem.lower())) == 1:
+                others[-1] = f"{stem}es"
             endings = [form.removeprefix(stem) for form in others]
             if reading and stem and all(others) and set(endings) <= set(ENDINGS):
                 yield stem, reading, ",".join(endings)

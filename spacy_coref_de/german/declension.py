@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from spacy_coref_de.german import inflection
 from spacy_coref_de.german.agreement import tagged_readings
-from spacy_coref_de.german.inflection import ARTICLES, CASES, DATIVE, GENITIVE, STRONG, WEAK, Forms, Noun
+from spacy_coref_de.german.inflection import ARTICLES, CASES, DATIVE, GENITIVE, NOMINATIVE, STRONG, WEAK, Forms, Noun
 from spacy_coref_de.german.phrases import begins_sentence, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
 from spacy_coref_de.german.speech import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.resolution.markable import NAME, Markable
-from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, NEUTER, PLURAL, THIRD_PERSON, narrow
+from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, NEUTER, PLURAL, SINGULAR, THIRD_PERSON, narrow
 
 MOST_ADJECTIVES = 2
 _EMPTY_ADJECTIVES = frozenset("all derartig eigen einig einzeln geehrt lieb mehrer solch verehrt viel weiter".split())  # noqa: SIM905
+_NEUTER_PEOPLE = ("chen", "lein", "kind", "weib", "mädel", "opfer", "mitglied", "oberhaupt")
 INTRODUCERS = frozenset(("ART", "PPOSAT", "PDAT", "PIAT", "CARD", "NE"))
 _DERIVED_ADJECTIVE = re.compile(r"(isch|sch|lich|al|iv|är|ell|groß|gross|klein|neu|alt|hoh|erst|zweit|frei)er$")
 
@@ -62,8 +63,9 @@ def decline(
             filter(None, [owner or ARTICLES[noun.reading][case], *inflected, lead, noun.forms[case] + tail.rstrip()])
         )
 
-    # Das Mädchen … sie; der Gast … sie.
-    natural = MASCULINE | FEMININE if noun.reading == NEUTER and mention.animacy == "person" else 0
+    # Das Mädchen … sie; das Männlein … er.
+    is_creature = mention.animacy in ("person", "animal") and noun.forms[NOMINATIVE].lower().endswith(_NEUTER_PEOPLE)
+    natural = (mention.name_gender or MASCULINE | FEMININE) if noun.reading == NEUTER and is_creature else 0
     return ShortName(noun.reading | natural, tuple(map(form, CASES)))
 
 
@@ -96,8 +98,9 @@ def words_between(syntax: Syntax, start: int, end: int) -> str:
 
 
 def previous(syntax: Syntax, token: int) -> int:
-    """The previous token, past any white space."""
-    return token - 2 if token > 0 and syntax.texts[token - 1].isspace() else token - 1
+    """The previous token, past any white space but a blank line."""
+    gap = syntax.texts[token - 1] if token > 0 else ""
+    return token - 2 if gap.isspace() and gap.count("\n") < 2 else token - 1
 
 
 def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, readings: int) -> Noun | None:
@@ -116,11 +119,15 @@ def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, re
         likely = narrow(narrow(narrow(likely, mention.readings), readings), tagged_readings(syntax.morphs[core]))
         return next(noun for noun in fitting if noun.reading & likely)
     likely = possible & mention.readings & readings
+    if not likely and not is_common and determiner and mention.readings != PLURAL:
+        likely = possible & readings & SINGULAR  # The tagger only guesses at the gender of a name.
     if (listed and is_common) or likely not in ARTICLES or not text[0].isupper():
         return None
     is_adjective = syntax.tags[core] == "ADJA" or (is_common and text.endswith(("e", "en")) and likely != FEMININE)
+    is_adjective |= is_common and determiner.endswith("ein") and text.endswith(("er", "es"))
     may_be_genitive = determiner.endswith("es") and text.endswith("s")
-    if is_adjective or may_be_genitive or (likely == PLURAL and determiner.endswith("en") and text.endswith("n")):
+    may_be_dative = likely == PLURAL and text.endswith("n") and determiner != "die"
+    if is_adjective or may_be_genitive or may_be_dative:
         return None
     # After its article a name can do without an ending: "des Iran".
     return inflection.guess(text, likely) if is_common or likely == PLURAL else Noun(likely, (text,) * 4)
@@ -150,6 +157,8 @@ def _adjectives(syntax: Syntax, mention: Markable, first: int) -> list[tuple[str
         tokens.insert(0, first)
     # Without its own dependents an adjective may mislead: "der von allen gehasste Mann", "der nicht sehr kluge Plan".
     is_plain = first < mention.start or (first <= mention.start + 1 and syntax.tags[first] in INTRODUCERS)
+    if tokens and first >= mention.start and syntax.tags[first] in ("NE", "FM") and syntax.deps[first] != "ag":
+        del tokens[0]  # Half of "New Yorker".
     adjectives = []
     for token in tokens:
         text = syntax.texts[token]

@@ -50,7 +50,7 @@ EIN_ENDINGS: dict[int, Forms] = {
 _FUSIONS = {apart: fused for fused, apart in FUSED_PREPOSITIONS.items() if fused not in ("aufs", "fürs", "ums")}
 _SIBILANTS = ("s", "ß", "x", "z", "ce")
 # Ein 45-Jähriger, die Bestraften, der Älteste.
-_ADJECTIVAL_NOUN = re.compile(r"(.+(?:ährig|lich|isch|end))e[mnr]?|(.{4,}t)en?")
+_ADJECTIVAL_NOUN = re.compile(r"(.+(?:ährig|lich|isch|end))e[mnrs]?|(.{4,}t)en?")
 _MAYBE_WEAK = ("e", "en", "ant", "ent", "ist", "at", "et", "ot", "it", "nom", "soph", "graf", "graph")
 
 

@@ -1,14 +1,15 @@
 """An entity's short, definite name in each case, made from one of its mentions."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from spacy_coref_de.german import inflection
+from spacy_coref_de.german.agreement import tagged_readings
 from spacy_coref_de.german.declension import INTRODUCERS, ShortName, decline, determiner_before, previous, words_between
 from spacy_coref_de.german.inflection import CASES, DATIVE
 from spacy_coref_de.german.lexicon import lexicon, look_up_noun, normalize
 from spacy_coref_de.german.phrases import end_of_word
-from spacy_coref_de.german.pronouns import DETERMINERS
+from spacy_coref_de.german.pronouns import DEFINITE_ARTICLES, DETERMINERS
 from spacy_coref_de.german.speech import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import NOUN_TAGS, Syntax
 from spacy_coref_de.resolution.markable import NAME, Markable
@@ -31,7 +32,9 @@ def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping
 
     `owners` holds a name's genitive for possessives, by token, so that "seine Mutter" can give "Peters Mutter".
     """
-    if not any(map(str.isalpha, syntax.texts[mention.head])) or syntax.words[mention.start].startswith(_QUANTIFIERS):
+    head = syntax.texts[mention.head]
+    is_word = any(map(str.isupper, head)) and head.count("(") == head.count(")")
+    if not (is_word or mention.word in _PARTICLES) or syntax.words[mention.start].startswith(_QUANTIFIERS):
         return None
     if mention.word in _AMOUNTS:
         return None
@@ -44,13 +47,24 @@ def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping
     return name if name and name.readings & readings else None
 
 
-def rank_as_source(syntax: Syntax, mention: Markable, chain_words: Container[str]) -> int:
-    """The lower, the better a mention is to take a name from. `chain_words` are the head words of its chain."""
-    if mention.kind != NAME:
-        return 2
-    is_mistaken = syntax.tags[mention.head] == "NN" and mention.end - mention.start == 1
-    hides_genitive = mention.word.endswith("s") and mention.word[:-1] in chain_words and mention.host_role == ""
-    return int(is_mistaken or hides_genitive)
+def ranks_as_sources(syntax: Syntax, mentions: Sequence[Markable]) -> list[int]:
+    """For each mention of one entity: the lower, the better it is to take a name from."""
+    words = {mention.word for mention in mentions}
+    with_article = {each.word for each in mentions if determiner_before(syntax, each, each.head) in DEFINITE_ARTICLES}
+
+    def rank(mention: Markable) -> int:
+        is_alone = mention.end - mention.start == 1 and mention.readings != PLURAL
+        is_lone_noun = is_alone and syntax.tags[mention.head] == "NN"
+        is_acronym = syntax.texts[mention.head].isupper()
+        lacks_article = is_alone and mention.word in with_article and (is_acronym or mention.entity_class != "PER")
+        if lacks_article or (is_lone_noun and mention.entity_class != "PER"):
+            return 3  # Without an article, "Sonne" or "DWD" would pass for a name like "Tom".
+        if mention.kind != NAME:
+            return 2
+        hides_genitive = mention.word.endswith("s") and mention.word[:-1] in words and mention.host_role == ""
+        return int(is_lone_noun or hides_genitive)
+
+    return [rank(mention) for mention in mentions]
 
 
 def joined(members: Sequence[ShortName]) -> ShortName:
@@ -74,7 +88,10 @@ def _is_common_noun(syntax: Syntax, mention: Markable) -> bool:
     head, before = mention.head, previous(syntax, mention.head)
     if head != mention.root or syntax.continues_entity[head + 1]:
         return False
-    if mention.start == head and syntax.tags[head] == "NN" and mention.animacy != "person":
+    is_lone_noun = mention.start == head and syntax.tags[head] == "NN"
+    if is_lone_noun and tagged_readings(syntax.morphs[head]) == PLURAL and inflection.analyses(syntax.texts[head]):
+        return True
+    if is_lone_noun and mention.animacy != "person":
         return normalize(mention.word) in lexicon().nouns and normalize(mention.word) not in lexicon().places
     if before < 0:
         return False
@@ -130,7 +147,9 @@ def _name_start(syntax: Syntax, mention: Markable) -> int:
     while (before := previous(syntax, first)) >= mention.start and mention.head - before < LONGEST_NAME:
         is_particle = syntax.words[before - (syntax.tags[before] == "ART" and before > 0)] in _PARTICLES
         is_name = syntax.tags[before] in ("NE", "FM") and syntax.deps[before] != "ag"
-        if not (syntax.continues_entity[first] or is_name or (is_particle and mention.animacy == "person")):
+        if syntax.breaks[before] or not (
+            syntax.continues_entity[first] or is_name or (is_particle and mention.animacy == "person")
+        ):
             break
         first = before
     while first < mention.head and syntax.tags[first] in ("ART", "$(", "_SP", "PPOSAT"):
@@ -143,15 +162,20 @@ def _from_person(syntax: Syntax, mention: Markable, first: int) -> ShortName | N
     head = mention.head
     while first < head and (syntax.tags[first] == "ADJA" or _is_title(syntax, first)):
         first += 1
-    has_article = any(syntax.tags[at] == "ART" and syntax.words[at - 1] not in _PARTICLES for at in range(first, head))
-    if has_article or (syntax.tags[head] == "ADJA" and not syntax.texts[head].endswith(".")):
-        return None  # Karl der Große
+    for token in range(first + 1, head):
+        if syntax.tags[token] == "ART" and syntax.words[token - 1] not in _PARTICLES:  # Karl der Große
+            name = words_between(syntax, first, token)
+            return None if name.endswith("s") else _bare(name)
+    if syntax.tags[head] == "ADJA" and not syntax.texts[head].endswith("."):
+        return None
     name = _uninflected(syntax, mention, first)
     title = previous(syntax, first)
     is_surname = first == head or syntax.words[first] in _PARTICLES
     if title < mention.start or not is_surname or syntax.words[title] not in _ADDRESSES:
         return _bare(name)
     if syntax.words[title].startswith("herr"):
+        if syntax.tags[head] == "NN" and syntax.words[mention.start] in DETERMINERS:
+            return None  # In "dem Herrn Obersten", the second word declines too.
         forms = (f"Herr {name}", f"Herrn {name}", f"Herrn {name}", "")
         return ShortName(MASCULINE, forms, inflection.name_genitive(forms[DATIVE]))
     return _bare(f"{syntax.texts[title]} {name}")

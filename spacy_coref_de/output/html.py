@@ -1,13 +1,13 @@
 """Chains as a picture: one self-contained HTML page, or a fragment for a notebook."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
 
 from spacy.tokens import Doc
 
-from spacy_coref_de.chains.records import ChainRecord, MentionRecord
+from spacy_coref_de.chains.records import ChainRecord, MentionRecord, Offsets
 from spacy_coref_de.output import marking
 
 TITLE = "Coreference chains"
@@ -77,12 +77,15 @@ def _assets() -> str:
 
 
 def _marked_text(text: str, chains: Sequence[ChainRecord]) -> Iterator[str]:
+    names: dict[Offsets, str] = {}
+    for chain in chains:
+        names |= dict.fromkeys(((each.start, each.end) for each in chain.mentions), marking.entity_name(text, chain))
     for piece in marking.bracketed(text, chains):
         if isinstance(piece, str):
             yield escape(piece, quote=False)
         elif piece.opens:
             classes = "cd-mention cd-unsure" if marking.is_unsure(piece.mention) else "cd-mention"
-            details = escape(_details(text, chains[piece.chain], piece.mention))
+            details = escape(_details(text, chains[piece.chain], piece.mention, names))
             yield f'<span class="{classes}" {_identity(piece.chain)} tabindex="0" title="{details}">'
         else:
             yield "</span>"
@@ -92,13 +95,14 @@ def _identity(number: int) -> str:
     return f'data-chain="{number}" style="--hue:{(FIRST_HUE + number * HUE_STEP) % 360:.0f}"'
 
 
-def _details(text: str, chain: ChainRecord, mention: MentionRecord) -> str:
+def _details(text: str, chain: ChainRecord, mention: MentionRecord, names: Mapping[Offsets, str]) -> str:
     lines = [marking.entity_name(text, chain)]
     if mention.antecedent is not None:
         antecedent = chain.mentions[mention.antecedent]
         confidence = "" if mention.score is None else f": {mention.score:.0%}"
         lines.append(f"linked to “{marking.excerpt(text, antecedent.start, antecedent.end)}”{confidence}")
-    lines.extend(f"or “{marking.excerpt(text, start, end)}”: {score:.0%}" for start, end, score in mention.alternatives)
+    for start, end, score in mention.alternatives:
+        lines.append(f"or {names.get((start, end)) or marking.excerpt(text, start, end)}: {score:.0%}")
     return "\n".join(lines)
 
 

@@ -37,7 +37,8 @@
     const fitsBelow = line.bottom + tip.offsetHeight + 8 <= Math.min(frame.bottom, innerHeight);
     const top = fitsBelow ? line.bottom + 8 : line.top - tip.offsetHeight - 8;
     tip.style.top = `${Math.max(0, top - frame.top)}px`;
-    tip.style.left = `${Math.max(0, Math.min(line.left - frame.left, frame.width - tip.offsetWidth - 8))}px`;
+    const left = Math.min(line.left, mention.closest(".cd-text").getBoundingClientRect().right - tip.offsetWidth);
+    tip.style.left = `${Math.max(0, left - frame.left)}px`;
   }
 
   function show(element) {

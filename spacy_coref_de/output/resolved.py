@@ -9,8 +9,8 @@ from spacy_coref_de.chains.records import ChainRecord
 from spacy_coref_de.german.declension import ShortName
 from spacy_coref_de.german.inflection import NOMINATIVE
 from spacy_coref_de.german.passage import Passage, read_passage
-from spacy_coref_de.german.short_names import joined, rank_as_source, short_name
-from spacy_coref_de.german.substitution import replaceable_readings, substitute
+from spacy_coref_de.german.short_names import joined, ranks_as_sources, short_name
+from spacy_coref_de.german.substitution import replaceable_readings, required_score, substitute
 from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.output.marking import SURE, entity_name, stored_records
 from spacy_coref_de.resolution.markable import GROUP, NAME, NOMINAL_KINDS, NOUN, POSSESSIVE, Markable
@@ -110,8 +110,8 @@ class _Namer:
             for mention in (chain.mentions[chain.main], *chain.mentions)
             if mention.kind in NOMINAL_KINDS and all(end in self._markables for _, end in mention.heads)
         ]
-        words = {members[0].word for members in sources}
-        return sorted(sources, key=lambda members: rank_as_source(self.syntax, members[0], words))
+        ranks = ranks_as_sources(self.syntax, [members[0] for members in sources])
+        return [sources[position] for position in sorted(range(len(sources)), key=ranks.__getitem__)]
 
     def _name_from(self, members: list[Markable], readings: int) -> ShortName | None:
         if len(members) == 1:
@@ -140,9 +140,10 @@ class _Namer:
             if mention.kind in NOMINAL_KINDS:
                 addressed = False
                 continue
-            if mention.antecedent in doubted or (mention.score is not None and mention.score < min_score):
-                doubted.add(position)
             pronoun = self._markables.get(mention.heads[-1][1])
+            required = required_score(pronoun, min_score) if pronoun else min_score
+            if mention.antecedent in doubted or (mention.score is not None and mention.score < required):
+                doubted.add(position)
             if pronoun is None:
                 continue
             # After a polite "Sie", one that opens a sentence is polite too.

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from spacy_coref_de.chains.records import AlternativeRecord
 from spacy_coref_de.output.html import page_end, page_start, render_fragment, render_html, render_section
 
 STORY = "[Anna]0N sucht [[ihren]0q Hund]1n. [Er]1p? hört [sie]0p nicht."
@@ -17,6 +18,13 @@ def test_several_documents_get_headings(marked_doc):
     assert "<h2>Document 2</h2>" in page
     assert "2 entities · 5 mentions" in page
     assert "0 entities · 0 mentions" in page
+
+
+def test_a_runner_up_is_shown_by_its_entity(marked):
+    text, (anna, dog) = marked(STORY)
+    rival = AlternativeRecord(anna.mentions[1].start, anna.mentions[1].end, 0.25)
+    dog = dog._replace(mentions=(dog.mentions[0], dog.mentions[1]._replace(alternatives=(rival,))))
+    assert "linked to “ihren Hund”: 30%\nor Anna: 25%" in render_section(text, [anna, dog])
 
 
 def test_an_unresolved_doc_is_refused(parser):

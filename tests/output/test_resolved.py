@@ -56,6 +56,7 @@ POSSESSIVE = [
     ("[Die Frau]1n lacht. [Ihr]1q Angestellter weint.", "Der Angestellte der Frau weint."),
     ("[Die Frau]1n lacht. [Ihre]1q Söhne und Töchter kommen.", "Die Söhne und Töchter der Frau kommen."),
     ("[Die Schweiz]1N ist klein. [Ihre]1q Berge sind hoch.", "Die Berge der Schweiz sind hoch."),
+    ("[DWD]1N warnt vor Sturm. [Der DWD]1N rät zur Vorsicht. [Seine]1q App hilft.", "Die App des DWD hilft."),
     ("[Der Iran]1N droht. [Sein]1q Heer ist groß.", "Das Heer des Iran ist groß."),
     ("[Anna* und Tom*]1g lachen. [Ihr]1q Haus ist fertig.", "Annas und Toms Haus ist fertig."),
     ("[Der Maler]1n liebt [Anna]2N. [Sein]1q Bild von [ihr]2p ist schön.", "Das Bild des Malers von Anna ist schön."),
@@ -72,6 +73,9 @@ LEFT_ALONE = [
     "[Peter]1N kam. [Ihn]1p rief Anna.",
     "[Der Mann]1n lacht. [Sein]1q Bruder Karl weint.",
     "[Der König]1n kam. [Seine]1q Majestät war müde.",
+    "[Das Gericht]1n hat entschieden. [Es]1p wird Zeit, dass wir handeln.",
+    "[Das Projekt]1n wächst. Daher ist [es]1p schwer, Helfer zu finden.",
+    "[Das Land]1n wuchs. Dann reiste [er]1p nach Rom.",
     "[Die Gäste]1n kamen. [Sie]1p alle lachten.",
     "",
 ]
@@ -111,9 +115,19 @@ def test_a_name_that_ends_in_a_dot(marked_doc):
     assert resolve_text(doc).text.endswith("Der Hof von Ludwig XIV. diente Ludwig XIV.")
 
 
+def test_a_word_in_lower_case_is_no_name(marked_doc):
+    doc = marked_doc("Dort wohnt [schmidt]1N. [Er]1p lacht.")
+    assert resolve_text(doc).edits == ()
+
+
 def test_min_score(marked_doc):
     doc = marked_doc("[Peter]1N kam. [Er]1p? lachte.")
     assert resolve_text(doc, min_score=0.3).text == "Peter kam. Peter lachte."
+
+
+def test_es_needs_a_surer_link(marked_doc):
+    doc = marked_doc("[Das Haus]1n ist alt. [Es]1p steht leer. [Der Mann]2n lacht. [Er]2p geht.")
+    assert [edit.text for edit in resolve_text(doc, min_score=0.85).edits] == ["Der Mann"]
 
 
 def test_a_small_pipeline_without_lemmas_or_entities(marked_doc):
