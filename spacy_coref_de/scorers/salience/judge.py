@@ -7,6 +7,7 @@ from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.resolution.loop import Candidate, Discourse
 from spacy_coref_de.resolution.markable import NOMINAL_KINDS, Markable
 from spacy_coref_de.scorers.protocol import Rejection
+from spacy_coref_de.scorers.ranker.blocks import speakers_first
 from spacy_coref_de.scorers.salience import nominals, speakers
 from spacy_coref_de.scorers.salience.access import EntityAccess, is_third_person, is_weighed, takes_part
 from spacy_coref_de.scorers.salience.features import Describe, Features
@@ -25,7 +26,9 @@ class SalienceJudge:
 
     def prepare(self, passage: Passage) -> list[Markable]:
         """First and second persons come last, when their speakers are resolved."""
-        return sorted(passage.markables, key=lambda markable: not is_third_person(markable))
+        self._voices.prepare(passage)
+        third = list(filter(is_third_person, passage.markables))
+        return list(dict.fromkeys(third + speakers_first(passage.markables)))
 
     def rank(self, markable: Markable, discourse: Discourse) -> list[Candidate]:
         self._catch_up(discourse)

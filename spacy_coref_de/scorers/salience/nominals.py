@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spacy_coref_de.german.lexicon import stem
 from spacy_coref_de.resolution.entity import Entity
 from spacy_coref_de.resolution.filters import has_other_first_name
-from spacy_coref_de.resolution.markable import GROUP, NAME, NOUN, Markable
+from spacy_coref_de.resolution.markable import GROUP, NAME, NOUN, PREDICATE, Markable
 
 KEPT = 20  # Mentions of each word. It keeps time linear where one word is repeated without end.
 _ANAPHORIC = frozenset(("definite", "demonstrative", "possessed"))
@@ -34,7 +34,9 @@ class NominalIndex:
         elif markable.kind in (NOUN, GROUP):
             keys = {(markable.kind, _head(markable))}
         for key in keys:
-            self._index[key].appendleft(markable)
+            earlier = self._index[key]
+            if not (earlier and _is_predicate_of(markable, earlier[0])):
+                earlier.appendleft(markable)
 
     def matches(self, markable: Markable, recent: Iterable[Markable]) -> Iterator[Match]:
         """Earlier markables with the same head, nearest first. `objection` says which of them will do."""
@@ -55,6 +57,11 @@ def _head(markable: Markable) -> str:
     return markable.lemma if markable.kind == GROUP else stem(markable.lemma.rpartition("-")[2] or markable.lemma)
 
 
+def _is_predicate_of(markable: Markable, other: Markable) -> bool:
+    """In Anna ist die Siegerin, the noun describes Anna but is no mention of her."""
+    return markable.role == PREDICATE and other.kind == NAME and other.clause == markable.clause
+
+
 def _endings(noun: str) -> list[str]:
     """The noun and all that may be its last part: Umweltkommissarin can be taken up by Kommissarin."""
     starts = range(max(_SHORTEST_PART, len(noun) - _LONGEST_PART), len(noun) - _SHORTEST_PART)
@@ -65,6 +72,8 @@ def objection(markable: Markable, antecedent: Markable, prototype: Entity) -> st
     """The name of the constraint that keeps two matching markables apart, or an empty string."""
     if antecedent.start <= markable.head < antecedent.end or markable.start <= antecedent.head < markable.end:
         return "nesting"
+    if _is_predicate_of(markable, antecedent):
+        return "predicate"
     if markable.kind == NAME:
         return _name_objection(markable, antecedent, prototype)
     if markable.kind == NOUN and markable.definiteness not in _ANAPHORIC:

@@ -24,10 +24,8 @@ class Salience:
 
     @classmethod
     def train(cls, corpus: Corpus, *, features: str = "extended", smoothing: float = SMOOTHING) -> "Salience":
-        weights = Weights.count(collect_instances(corpus, EntityAccess, _feature_set(features)), smoothing)
-        if not weights.table:
-            raise ValueError("The training corpus has no third-person pronoun with a labelled antecedent.")
-        return cls(weights, features)
+        instances = collect_instances(corpus, EntityAccess, _feature_set(features))
+        return cls(Weights.count(instances, smoothing), features)
 
     @classmethod
     def from_files(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "Salience":

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
+from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.german.speech_verbs import SPEECH_VERBS
 from spacy_coref_de.resolution.markable import PERSONAL, SUBJECT, Markable
 from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, SPEAKER
@@ -16,6 +17,11 @@ class Voices:
     def __init__(self) -> None:
         self._pronouns: deque[Markable] = deque(maxlen=REACH)
         self._reporters: dict[int, Markable] = {}  # By sentence: the last subject of a verb of speech.
+        self._with_colon: set[int] = set()
+
+    def prepare(self, passage: Passage) -> None:
+        sentences = zip(passage.syntax.texts, passage.syntax.sentences, strict=True)
+        self._with_colon = {passage.origin.sentence + sentence for text, sentence in sentences if text == ":"}
 
     def add_pronoun(self, pronoun: Markable) -> None:
         self._pronouns.appendleft(pronoun)
@@ -26,16 +32,18 @@ class Voices:
 
     def matches(self, pronoun: Markable) -> Iterator[Match]:
         """Best first. `objection` says which of them will do."""
-        is_speaker = pronoun.readings == SPEAKER
-        if is_speaker and pronoun.speaker is not None and pronoun.speaker.index >= 0:
-            yield Match(pronoun.speaker, "speaker")
+        is_speaker, speaker = pronoun.readings == SPEAKER, pronoun.speaker
+        if is_speaker and speaker is not None:
+            yield Match(speaker, "speaker")
         for other in self._pronouns:
             if pronoun.sentence - other.sentence > WINDOWS[PERSONAL]:
                 break
             yield Match(other, "same person")
         if is_speaker:
             for sentence in (pronoun.sentence, pronoun.sentence - 1):
-                if reporter := self._reporters.get(sentence):
+                # Without quotation marks or a colon, ich is nearly always the narrator.
+                reporter = self._reporters.get(sentence)
+                if reporter and (pronoun.quote or (sentence in self._with_colon and reporter.head < pronoun.head)):
                     yield Match(reporter, "verb of speech")
 
 

@@ -1,6 +1,7 @@
 """Training instances, from walking the resolver's loop with the right answers (Tuggener 2016, section 2.3)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import sys
+from collections.abc import Iterable, Sequence
 
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.resolution.loop import Candidate, Discourse, resolve
@@ -19,11 +20,15 @@ def are_right(markable: Markable, candidates: Iterable[Candidate], answers: Answ
     return [answers.get(candidate.antecedent) == chain for candidate in candidates]
 
 
-def collect_instances(corpus: Corpus, access: Callable[[], EntityAccess], describe: Describe) -> Iterator[Instance]:
+def collect_instances(corpus: Corpus, access: type[EntityAccess], describe: Describe) -> list[Instance]:
     """One for each pronoun that has a right antecedent among its candidates."""
+    instances = []
     for passage, answers in corpus:
         # Without weights, candidates stay in their order, and their factors name their features.
-        yield from _instances(SalienceJudge(access(), describe, Weights({})), passage, answers)
+        instances += _instances(SalienceJudge(access(), describe, Weights({})), passage, answers)
+    if not instances:
+        raise ValueError("The training corpus has no third-person pronoun with a labelled antecedent.")
+    return instances
 
 
 def _instances(judge: SalienceJudge, passage: Passage, answers: Answers) -> list[Instance]:
@@ -32,8 +37,11 @@ def _instances(judge: SalienceJudge, passage: Passage, answers: Answers) -> list
     def record(markable: Markable, candidates: Sequence[Candidate]) -> Candidate | None:
         chosen = choose(markable, candidates)
         if chosen is not None and is_weighed(markable):
-            rows = [list(candidate.factors or ()) for candidate in candidates]
-            instances.append(Instance(markable.kind, rows, are_right(markable, candidates, answers)))
+            # An instance has one antecedent, the nearest. Further mentions of its chain are neither right nor wrong.
+            labelled = zip(candidates, are_right(markable, candidates, answers), strict=True)
+            kept = [candidate for candidate, is_right in labelled if candidate is chosen or not is_right]
+            rows = [list(map(sys.intern, candidate.factors or ())) for candidate in kept]
+            instances.append(Instance(markable.kind, rows, [candidate is chosen for candidate in kept]))
         return chosen
 
     resolve(judge.prepare(passage), Discourse(), judge.rank, record)
