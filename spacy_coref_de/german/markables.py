@@ -76,7 +76,7 @@ def _pronoun_kind(syntax: Syntax, token: int) -> str | None:
         before_noun = token + 1 < len(syntax) and syntax.tags[token + 1] in ("NN", "ADJA")
         if word == "ihr":
             return POSSESSIVE if tag == "PPOSAT" or (dep == "nk" and syntax.heads[token] > token) else PERSONAL
-        if tag[0] == "P" or (before_noun and (dep == "nk" or word not in ("meine", "meinen"))):
+        if tag.startswith("P") or (before_noun and (dep == "nk" or word not in ("meine", "meinen"))):
             return POSSESSIVE
         return None
     if word in pronouns.PERSONAL_PRONOUNS:
@@ -130,9 +130,9 @@ def describe(markable: Markable, syntax: Syntax) -> None:
 def add_predicates(by_root: dict[int, Markable], syntax: Syntax) -> None:
     """Let a subject be described by its predicate: Vita ist die Siegerin."""
     for predicate in by_root.values():
-        if predicate.role == PREDICATE and (subject := by_root.get(syntax.clauses[predicate.root].subject)):
-            if subject.kind in (NAME, NOUN, PERSONAL):
-                subject.descriptors = (subject.descriptors + predicate.descriptors)[:LARGEST_GROUP]
+        subject = by_root.get(syntax.clauses[predicate.root].subject) if predicate.role == PREDICATE else None
+        if subject and subject.kind in (NAME, NOUN, PERSONAL):
+            subject.descriptors = (subject.descriptors + predicate.descriptors)[:LARGEST_GROUP]
 
 
 def make_group(members: list[Markable], syntax: Syntax) -> Markable:

@@ -1,7 +1,7 @@
 """Names and nouns as markables: head, name, descriptors, determiner, animacy and natural gender."""
 
 from spacy_coref_de.german.lexicon import lexicon, look_up_noun, normalize, stem
-from spacy_coref_de.german.phrases import phrase_extent
+from spacy_coref_de.german.phrases import NAME_PARTICLES, next_in_name, phrase_extent
 from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
 from spacy_coref_de.german.syntax import NOUN_TAGS, Syntax
 from spacy_coref_de.resolution.markable import NAME, NOUN, Markable
@@ -34,7 +34,9 @@ def share_names(markables: list[Markable]) -> None:
     """Let a lone name profit from a fuller one: after Renate Czerny, Czerny is a woman, however it was tagged."""
     genders: dict[str, int] = {}
     for markable in markables:
-        if markable.animacy == "person" and markable.names and (markable.first_name or markable.descriptors):
+        if markable.animacy != "person" or not markable.names:
+            continue
+        if markable.first_name or markable.descriptors or markable.names[0] not in lexicon().nouns:
             for word in {markable.names[0], markable.names[-1]}:
                 genders[word] = genders.get(word, 0) | markable.name_gender
     for markable in markables if genders else ():
@@ -68,13 +70,20 @@ def _name_tokens(syntax: Syntax, unit: list[int]) -> list[int]:
             if is_common and entity_class != "PER" and (entity_class == "MISC" or not continues[token]):
                 continue
         first = last = token
-        while continues[first] and token - first < _LONGEST_NAME and first - 1 not in unit:
+        while (
+            continues[first]
+            and token - first < _LONGEST_NAME
+            and first - 1 not in unit
+            and not syntax.breaks[first - 1]
+        ):
             first -= 1
         if entity_class != "PER" and syntax.tags[token] == "NE" and syntax.deps[token] == "ag":
             first = token  # A name inside another: Universität der Stadt Bonn.
-        while last + 1 in unit and (continues[last + 1] or syntax.tags[last + 1] in ("NE", "FM")):
-            last += 1
-        return [token for token in range(first, last + 1) if syntax.tags[token] not in ("ART", "$(", "_SP")] or [token]
+        for other in unit[unit.index(token) + 1 :]:
+            if other in (next_in_name(syntax, last), last + 1) and (continues[other] or syntax.tags[other] != "NN"):
+                last = other
+        words = [word for word in range(first, last) if syntax.tags[word] not in ("ART", "$(", "_SP")]
+        return [*(word for word in words if syntax.words[word] not in NAME_PARTICLES), last]
     return []
 
 
@@ -108,7 +117,7 @@ def _read_name(markable: Markable, syntax: Syntax, name: list[int], nouns: list[
     else:
         markable.animacy = _ANIMACY_OF_CLASS.get(markable.entity_class, "")
     if markable.animacy == "person":
-        if len(words) > 1 and words[0] not in ("von", "van", "de"):
+        if len(words) > 1:
             markable.first_name = words[0]
         markable.name_gender = markable.name_gender or first_names.get(first, 0)
 

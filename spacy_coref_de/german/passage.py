@@ -1,6 +1,6 @@
 """A parsed piece of text, ready for the resolver."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -28,7 +28,7 @@ class Passage:
     syntax: Syntax
     markables: list[Markable]  # In reading order.
     reflexives: list[Markable]  # Each bound to its subject.
-    origin: Origin = Origin()
+    origin: Origin = field(default_factory=Origin)
 
     def move_to(self, origin: Origin) -> Origin:
         """Place the passage behind earlier ones, and return where the next one begins."""

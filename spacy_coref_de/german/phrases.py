@@ -10,6 +10,7 @@ _NEVER_NOUNS = PUNCTUATION_TAGS | {"PPER", "PPOSAT", "PPOSS", "PRF", "ART", "PDA
 _NOMINAL_DEPS = frozenset(("sb", "oa", "da", "ag"))
 _OPENERS = frozenset(".!?:;–—-([„“”\"»«‚‘'›‹…•*")
 _GENDER_MARKS = frozenset(":*_/")
+NAME_PARTICLES = frozenset(("von", "vom", "van", "de", "der", "den", "zu", "zur", "da", "di", "del", "la"))
 LONGEST_PHRASE = 40
 
 
@@ -29,7 +30,7 @@ def is_mistagged_noun(syntax: Syntax, token: int) -> bool:
     if tag in _NEVER_NOUNS or not syntax.texts[token][0].isupper():
         return False
     if syntax.deps[token] in _NOMINAL_DEPS:
-        return tag not in VERB_TAGS and tag[0] != "P"
+        return tag not in VERB_TAGS and not tag.startswith("P")
     if begins_sentence(syntax, token):
         return False
     if tag == "ADJA":
@@ -52,12 +53,30 @@ def find_units(syntax: Syntax) -> dict[int, list[int]]:
             roots[token] = root
         elif syntax.texts[token][0].isupper() and is_mistagged_noun(syntax, token):
             roots[token] = token
+    joined = {}
+    for token, root in roots.items():
+        if syntax.entity_classes[token] == "PER" and (other := roots.get(next_in_name(syntax, token), root)) != root:
+            # The parser cut a person's name in two. The part that depends on the other joins it.
+            root = joined.get(root, root)
+            if root in (heads[other], heads[heads[other]]) or root != token:
+                joined[other] = root
+            else:
+                joined[root] = other
     units: dict[int, list[int]] = {}
     for token, root in roots.items():
-        if syntax.continues_entity[token + 1] and syntax.entity_classes[token] == "PER" and token == root:
-            root = roots.get(token + 1, root)  # The parser cut a person's name in two.
-        units.setdefault(root, []).append(token)
+        root = joined.get(root, root)
+        units.setdefault(joined.get(root, root), []).append(token)
     return units
+
+
+def next_in_name(syntax: Syntax, token: int) -> int:
+    """The next word of a recognised name, past any von or der. -1 at the name's end."""
+    token += 1
+    while (
+        syntax.continues_entity[token] and syntax.words[token] in NAME_PARTICLES and syntax.continues_entity[token + 1]
+    ):
+        token += 1
+    return token if syntax.continues_entity[token] and not syntax.breaks[token] else -1
 
 
 def phrase_extent(syntax: Syntax, root: int, unit: list[int]) -> tuple[int, int]:

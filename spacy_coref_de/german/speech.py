@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from spacy_coref_de.german.lexicon import look_up_noun
 from spacy_coref_de.german.syntax import FINITE_TAGS, VERB_TAGS, Syntax
 from spacy_coref_de.resolution.markable import (
     DATIVE,
@@ -56,7 +57,7 @@ def find_quotes(syntax: Syntax) -> Iterator[Quote]:
     """Speech in any style of quotation marks, and lines that begin with a speaker's name and a colon."""
     opening, line_start = -1, 0
     for token, text in enumerate([*syntax.texts, "\n"]):
-        if "\n" in text:
+        if token == len(syntax) or syntax.breaks[token]:
             if opening >= 0 and _is_speech(syntax, opening, token):
                 yield Quote(opening, token)
             opening, line_start = -1, token + 1
@@ -81,11 +82,10 @@ def _is_speech(syntax: Syntax, opening: int, closing: int) -> bool:
 
 
 def _is_label(syntax: Syntax, start: int, colon: int) -> bool:
-    return (
-        0 < colon - start <= _LONGEST_LABEL
-        and (syntax.entity_classes[colon - 1] == "PER" or syntax.tags[colon - 1] == "NE")
-        and not VERB_TAGS.intersection(syntax.tags[start:colon])
-    )
+    if not 0 < colon - start <= _LONGEST_LABEL or VERB_TAGS.intersection(syntax.tags[start:colon]):
+        return False
+    is_name = syntax.entity_classes[colon - 1] == "PER" or syntax.tags[colon - 1] == "NE"
+    return is_name or look_up_noun(syntax.words[colon - 1]).animacy == "person"
 
 
 def _can_speak(markable: Markable) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, IDX, LEMMA, MORPH, ORTH, SENT_START, TAG
 from spacy.tokens import Doc
 
+from spacy_coref_de.german.lexicon import lexicon, normalize
 from spacy_coref_de.resolution.markable import (
     DATIVE,
     DETERMINER,
@@ -49,6 +50,7 @@ _CLAUSE_TYPES = {
     "mo": "adverbial",
     "cc": "adverbial",
 }
+_UNFINISHED_TAGS = frozenset(("ART", "APPR", "APPRART", "ADJA", "PPOSAT", "PDAT", "KON", "KOUS", "PRELS", "$,"))
 _INSIDE_ENTITY = 1
 
 
@@ -90,9 +92,15 @@ class Syntax:
         self.continues_entity: list[bool] = [*(columns[8] == _INSIDE_ENTITY).tolist(), False]
         self.offsets: list[int] = columns[9].tolist()
         self.heads: list[int] = (columns[6].astype(np.int64) + np.arange(len(doc))).tolist()
-        self.sentences: list[int] = np.maximum(np.cumsum(columns[7] == 1) - 1, 0).tolist()
-        self.breaks = ["\n" in text for text in self.texts]
-        self.paragraphs: list[int] = np.cumsum(self.breaks, dtype=np.int64).tolist()
+        self.breaks = [False] * len(doc)
+        starts = columns[7] == 1
+        for token in [token for token, text in enumerate(texts) if "\n" in text and self._ends_paragraph(token)]:
+            self.breaks[token], starts[token], starts[token + 1 : token + 2] = True, False, True
+        paragraphs = np.cumsum(self.breaks, dtype=np.int64)
+        self.paragraphs: list[int] = paragraphs.tolist()
+        self.sentences: list[int] = np.maximum(np.cumsum(starts) - 1, 0).tolist()
+        self._cut_between_paragraphs(np.flatnonzero(paragraphs != paragraphs[self.heads]).tolist())
+        self._cut_owners_from_names(np.flatnonzero(columns[8] == _INSIDE_ENTITY).tolist())
         self.children: list[list[int]] = [[] for _ in self.texts]
         for token, head in enumerate(self.heads):
             if head != token:
@@ -129,6 +137,37 @@ class Syntax:
         if self.tags[self.heads[token]] in PREPOSITION_TAGS or self.tags[self.heads[token]] == "KOKOM":
             return PREPOSITIONAL
         return _ROLES.get(self.deps[token], OTHER)
+
+    def _ends_paragraph(self, line_break: int) -> bool:
+        """A single line break may only wrap a line."""
+        if self.texts[line_break].count("\n") > 1 or not 0 < line_break < len(self.texts) - 1:
+            return True
+        return not (self.texts[line_break + 1].islower() or self.tags[line_break - 1] in _UNFINISHED_TAGS)
+
+    def _cut_between_paragraphs(self, crossing: list[int]) -> None:
+        """The parser often takes a headline for part of the next sentence. What hung from it takes its place."""
+        heads, deps, paragraphs = self.heads, self.deps, self.paragraphs
+        for token in crossing:
+            top = heads[token]
+            for _ in range(3):
+                if paragraphs[heads[top]] != paragraphs[token]:
+                    top = heads[top]
+            if paragraphs[heads[top]] == paragraphs[token] and not self.breaks[token]:
+                heads[token], deps[token] = heads[top], deps[top]
+            else:
+                heads[token], deps[token] = token, "ROOT"
+
+    def _cut_owners_from_names(self, continuing: list[int]) -> None:
+        """Entity recognition often takes Annas Haus for one name, and so may the parser."""
+        nouns, first_names, _ = lexicon()
+        for token in continuing:
+            owner, word = token - 1, self.words[token - 1]
+            if self.heads[owner] != token or not word.endswith("s") or word in first_names:
+                continue
+            if self.deps[owner] == "ag" or (word[:-1] in first_names and normalize(self.words[token]) in nouns):
+                self.deps[owner], self.continues_entity[token] = "ag", False
+                if normalize(self.words[token]) in nouns:
+                    self.tags[token], self.entity_classes[token] = "NN", ""
 
     def _find_clauses(self) -> list[Clause]:
         """Each token's clause, from the roots downwards."""

@@ -7,13 +7,14 @@ from typing import Any
 
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
 from spacy_coref_de.chains.records import ChainRecord
 from spacy_coref_de.chains.storage import write_chains
 from spacy_coref_de.german.passage import Passage, read_passage
+from spacy_coref_de.output.explanation import Explanation, explain
 from spacy_coref_de.pipeline.extensions import register_extensions
 from spacy_coref_de.pipeline.requirements import require_parse
 from spacy_coref_de.pipeline.training import Labelled, Lessons, labelled_passage
@@ -66,6 +67,11 @@ class CorefComponent:
         for doc, found in zip(docs, chains, strict=True):
             write_chains(doc, found)
 
+    def explain(self, mention: Token | Span) -> Explanation | None:
+        """The candidates, filters and scores of the markable at a token or a span's root; None if there is none."""
+        token = mention.root if isinstance(mention, Span) else mention
+        return explain(self.start(token.doc), self.read(token.doc), token.i)
+
     def read(self, doc: Doc) -> Passage:
         require_parse(doc)
         return read_passage(doc, reflexives=self.reflexives)
@@ -81,7 +87,7 @@ class CorefComponent:
         return Session(judge, best_above(scorer.threshold if self.threshold is None else self.threshold))
 
     def _semantics(self, doc: Doc) -> bool | str:
-        return bool(self.semantics) and self.semantics or False
+        return self.semantics or False
 
     # Training
 
@@ -116,7 +122,8 @@ class CorefComponent:
         losses.setdefault(self.name, 0.0)
         if isinstance(ranker := self.scorer, Ranker):
             for example in examples:
-                losses[self.name] += ranker.learn(self._lessons.of(example, ranker, self.read), drop)
+                for lesson in self._lessons.of(example, ranker, self.read):
+                    losses[self.name] += ranker.learn(lesson, drop)
             if sgd:
                 self.finish_update(sgd)
         return losses

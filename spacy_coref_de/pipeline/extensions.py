@@ -5,7 +5,7 @@ from typing import Any
 from spacy.tokens import Doc, Token
 
 from spacy_coref_de.chains.storage import GROUP
-from spacy_coref_de.chains.views import chains_of_doc, chains_of_token
+from spacy_coref_de.chains.views import Chains, chains_of_doc, chains_of_token
 
 
 def _stored_by_coreferee(doc: Doc, offset: int | None) -> Any:
@@ -33,8 +33,15 @@ def _markables(doc: Doc) -> Any:
     return stored_markables(doc)
 
 
+def _page(chains: Chains) -> str:
+    from spacy_coref_de.output.html import render_fragment
+
+    return render_fragment(chains.doc)
+
+
 def register_extensions() -> None:
     Doc.set_extension("coref_chains", getter=_doc_chains, force=True)
     Token.set_extension("coref_chains", getter=_token_chains, force=True)
     Doc.set_extension("coref_resolved", getter=_resolved, force=True)
     Doc.set_extension("coref_markables", getter=_markables, force=True)
+    Chains._repr_html_ = _page  # type: ignore[attr-defined]  # Here, since chains/ must not import output/.

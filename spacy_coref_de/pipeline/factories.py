@@ -11,7 +11,6 @@ from spacy.util import registry
 
 from spacy_coref_de.pipeline.requirements import require_german
 
-
 _PARSE = ["token.dep", "token.tag", "token.morph"]
 _RESOLVER: dict[str, Any] = {
     "default_config": {"model": "fast", "threshold": None, "reflexives": False, "semantics": None},

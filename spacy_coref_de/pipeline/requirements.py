@@ -13,9 +13,13 @@ def require_german(nlp: Language) -> None:
 
 
 def require_parse(doc: Doc) -> None:
-    missing = [component for attribute, component in _NEEDED.items() if not doc.has_annotation(attribute)]
+    columns = doc.to_array(list(_NEEDED)).T
+    # `has_annotation` would be content with the tags that an attribute ruler gives to line breaks.
+    missing = [
+        name for name, column in zip(_NEEDED.values(), columns, strict=True) if 3 * (column > 0).sum() < len(doc)
+    ]
     if missing:
         raise ValueError(f"coref_de needs {' and '.join(missing)} to run before it. {_ADVICE}")
-    labels = set(doc.to_array("DEP").tolist())
+    labels = set(columns[0].tolist())
     if any(doc.vocab.strings[label] in labels for label in ("nsubj", "det", "case", "advmod")):
         raise ValueError(f"coref_de needs TIGER dependency labels, but this parser gives Universal ones. {_ADVICE}")

@@ -1,5 +1,7 @@
 """Labelled examples for `spacy train`."""
 
+import random
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +15,13 @@ from spacy.training import Example
 
 from spacy_coref_de.chains.records import ChainRecord, MentionRecord
 from spacy_coref_de.german.passage import Passage
+from spacy_coref_de.resolution.markable import NOMINAL_KINDS
+from spacy_coref_de.resolution.readings import THIRD_PERSON
 from spacy_coref_de.scorers.answers import Answers, find_answers
 from spacy_coref_de.scorers.ranker.scorer import Lesson, Ranker
 
 Labelled = tuple[Passage, Answers]
+EXCERPTS = 3
 
 
 class ParsedCorpus:
@@ -59,15 +64,36 @@ def labelled_passage(example: Example, read: Callable[[Doc], Passage]) -> Labell
     return passage, find_answers(passage, chains)
 
 
+def excerpts(labelled: Labelled, read: Callable[[Doc], Passage]) -> Iterator[Labelled]:
+    """A few sentences from the middle of a text, as texts of their own.
+
+    A model that knew only whole articles would take whatever a short text begins with for its topic.
+    """
+    passage, answers = labelled
+    sentences = passage.syntax.sentences
+    chain_of = {markable.heads: chain for markable, chain in answers.items()}
+    choices = random.Random(len(sentences))
+    for _ in range(min(EXCERPTS, len(set(sentences)) // 4)):
+        first = choices.randint(2, sentences[-1])
+        start, stop = bisect_left(sentences, first), bisect_left(sentences, first + choices.randint(2, 4))
+        excerpt = read(passage.syntax.doc[start:stop].as_doc(copy_user_data=False))
+        chains = {m: chain_of.get(tuple(head + start for head in m.heads)) for m in excerpt.markables}
+        named = {chain for markable, chain in chains.items() if markable.kind in NOMINAL_KINDS} | {None}
+        if all(chain in named for markable, chain in chains.items() if markable.readings & THIRD_PERSON):
+            yield excerpt, {markable: chain for markable, chain in chains.items() if chain is not None}
+
+
 class Lessons:
     """Each example's features, kept for as long as its reference lives, so that later epochs need not compute them."""
 
     def __init__(self) -> None:
-        self._lessons: WeakKeyDictionary[Doc, Lesson] = WeakKeyDictionary()
+        self._lessons: WeakKeyDictionary[Doc, list[Lesson]] = WeakKeyDictionary()
 
-    def of(self, example: Example, ranker: Ranker, read: Callable[[Doc], Passage]) -> Lesson:
+    def of(self, example: Example, ranker: Ranker, read: Callable[[Doc], Passage]) -> list[Lesson]:
         if example.reference not in self._lessons:
-            self._lessons[example.reference] = ranker.study(*labelled_passage(example, read))
+            whole = labelled_passage(example, read)
+            parts = () if ranker.shares_transformer else excerpts(whole, read)  # An excerpt would lack its states.
+            self._lessons[example.reference] = [ranker.study(*labelled) for labelled in (whole, *parts)]
         return self._lessons[example.reference]
 
     def __reduce__(self) -> tuple[Any, ...]:

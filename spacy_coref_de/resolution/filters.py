@@ -23,6 +23,20 @@ def has_other_first_name(markable: Markable, entity: Entity) -> bool:
     return entity.name is not None and first not in entity.name.names and other not in markable.names
 
 
+def is_other_person(markable: Markable, entity: Entity) -> bool:
+    """Whether two people's names give different sexes, or are whole names with nothing in common."""
+    name = entity.name
+    if name is None or markable.animacy != "person" or name.animacy != "person":
+        return False
+    if not markable.name_gender or not name.name_gender:
+        return False
+    if not markable.name_gender & name.name_gender:
+        return True
+    if markable.descriptors or name.descriptors:
+        return False  # Frau Berg may be Anna.
+    return not any(word[:3] == other[:3] for word in markable.names for other in name.names)
+
+
 def certain_filter(markable: Markable, entity: Entity) -> str:
     """The name of the filter that rules the entity out, or an empty string."""
     if markable.kind in (PERSONAL, POSSESSIVE):
@@ -30,8 +44,9 @@ def certain_filter(markable: Markable, entity: Entity) -> str:
             return "agreement"
         if is_bound(markable, entity):
             return "binding"
-    elif markable.kind == NAME and has_other_first_name(markable, entity):
-        return "first name"
+    elif markable.kind == NAME:
+        if has_other_first_name(markable, entity) or is_other_person(markable, entity):
+            return "other name"
     elif markable.members and entity.last in markable.members:
         return "own member"
     return ""

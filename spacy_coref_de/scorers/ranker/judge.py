@@ -1,7 +1,9 @@
 """Ranking: pairs are scored a block at a time, and the loop then only weighs the few entities that stand a chance."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from math import exp
+from operator import attrgetter
 
 import numpy as np
 
@@ -18,7 +20,13 @@ from spacy_coref_de.scorers.ranker.network import Network
 
 LEAST_PAIR = 0.003  # A pair less probable than this is not looked at again.
 SURELY_NEW = 0.96
+# In labelled text, 19 of 20 names that have occurred this often mean one of their earlier bearers.
+FAMILIAR, FAMILIAR_YET_NEW = 4, 0.05
 _OFFSETS = np.array(ENTITY_OFFSETS)
+
+# The probability of a new entity, and the likely antecedents with theirs, best first.
+Shortlist = tuple[float, list[tuple[float, Markable]]]
+_EMPTY: Shortlist = (1.0, [])
 
 
 def softmax(block: Block, scores: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -29,18 +37,16 @@ def softmax(block: Block, scores: np.ndarray, new: np.ndarray) -> tuple[np.ndarr
     return odds / totals[owners], 1 / totals
 
 
-class RankerJudge:
-    def __init__(self, network: Network, reader: BlockReader) -> None:
-        self._network, self._reader = network, reader
-        self._shortlists: dict[Markable, tuple[float, list[tuple[float, Markable]]]] = {}
+class EntityWeigher:
+    """Turns the probabilities of a block's pairs into those of entities, as the loop forms them."""
 
-    def prepare(self, passage: Passage) -> Iterator[Markable]:
-        for block in self._reader.read(passage):
-            scores, new, _ = self._network.score_pairs(block)
-            yield from self.shortlist(block, *softmax(block, scores, new))
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._shortlists: dict[Markable, Shortlist] = {}
+        self._bearers: dict[tuple[str, ...], deque[Markable]] = {}
 
     def shortlist(self, block: Block, pairs: np.ndarray, new: np.ndarray) -> list[Markable]:
-        """Keep the likely pairs, best first, for `rank`. Return the block's anaphors."""
+        """Keep the likely pairs for `rank`, and return the block's anaphors."""
         markables, news = block.markables, new.tolist()
         kept = np.flatnonzero((pairs >= LEAST_PAIR) & (new[block.anaphors - block.first] < SURELY_NEW))
         kept = kept[np.argsort(-pairs[kept], kind="stable")]
@@ -53,9 +59,15 @@ class RankerJudge:
         return markables[block.first :]
 
     def rank(self, markable: Markable, discourse: Discourse) -> Sequence[Candidate]:
-        if markable not in self._shortlists:
-            return ()
-        new, pairs = self._shortlists[markable]
+        candidates = self.weigh(markable, discourse)
+        return candidates if len(candidates) < 2 else sorted(candidates, key=attrgetter("score"), reverse=True)
+
+    def weigh(self, markable: Markable, discourse: Discourse) -> list[Candidate]:
+        new, pairs = self._shortlists.get(markable, _EMPTY)
+        if markable.names and not markable.modifiers:
+            new, pairs = self._favour_bearers(markable, (new, pairs), discourse)
+        if not pairs:
+            return []
         antecedents: dict[Entity, Markable] = {}
         priors: dict[Entity, float] = {}
         for probability, antecedent in pairs:
@@ -65,28 +77,50 @@ class RankerJudge:
             elif not certain_filter(markable, entity):
                 priors[entity], antecedents[entity] = probability, antecedent
         if not priors:
-            return ()
+            return []
         sought = seeker(markable)
         values = [entity_features(markable, sought, entity, p, new, discourse) for entity, p in priors.items()]
-        corrections = self._correct(np.array(values) + _OFFSETS)
+        corrections = self.correct(np.array(values) + _OFFSETS)
         odds = [prior * exp(correction) for prior, correction in zip(priors.values(), corrections, strict=True)]
         total = sum(odds) + new
-        candidates = [Candidate(*pair, share / total) for pair, share in zip(antecedents.items(), odds, strict=True)]
-        return self._order(candidates)
+        return [Candidate(*pair, share / total) for pair, share in zip(antecedents.items(), odds, strict=True)]
 
-    def _correct(self, values: np.ndarray) -> list[float]:
+    def correct(self, values: np.ndarray) -> list[float]:
         return self._network.score_entities(values)[0].tolist()
 
-    def _order(self, candidates: list[Candidate]) -> list[Candidate]:
-        return sorted(candidates, key=_score, reverse=True)
+    def _favour_bearers(self, name: Markable, shortlist: Shortlist, discourse: Discourse) -> Shortlist:
+        """Keep a familiar name with those who bore it. One slip in a thousand would cut a novel's hero in pieces."""
+        bearers = self._bearers.setdefault(name.names, deque(maxlen=FAMILIAR))
+        if len(bearers) == FAMILIAR:
+            entities = {discourse.entities[bearer.index]: bearer for bearer in bearers}
+            if fitting := [entity for entity in entities if not certain_filter(name, entity)]:
+                new, pairs = shortlist
+                eldest = max(fitting, key=lambda entity: len(entity.mentions))
+                pairs = [pair for pair in pairs if discourse.entities[pair[1].index] in fitting]
+                pairs.append((max(1 - FAMILIAR_YET_NEW - sum(p for p, _ in pairs), LEAST_PAIR), entities[eldest]))
+                shortlist = min(new, FAMILIAR_YET_NEW), pairs
+        bearers.append(name)
+        return shortlist
+
+
+class RankerJudge(EntityWeigher):
+    def __init__(self, network: Network, reader: BlockReader) -> None:
+        super().__init__(network)
+        self._reader = reader
+
+    def prepare(self, passage: Passage) -> Iterator[Markable]:
+        for block in self._reader.read(passage):
+            scores, new, _ = self._network.score_pairs(block)
+            self._block = block
+            yield from self.shortlist(block, *softmax(block, scores, new))
 
     def rejections(self, markable: Markable, discourse: Discourse) -> Sequence[Rejection]:
-        recent = {discourse.entities[other.index]: other for other in discourse.markables[-30:]}
-        _, pairs = self._shortlists.get(markable, (1.0, []))
-        recent |= {discourse.entities[antecedent.index]: antecedent for _, antecedent in pairs}
-        filters = {other: certain_filter(markable, entity) for entity, other in recent.items()}
-        return [Rejection(other, name) for other, name in filters.items() if name]
-
-
-def _score(candidate: Candidate) -> float:
-    return candidate.score
+        block = self._block
+        scored = [block.markables[row] for row in block.antecedents[block.anaphors == block.markables.index(markable)]]
+        weighed = {discourse.entities[other.index] for _, other in self._shortlists.get(markable, _EMPTY)[1]}
+        reasons = {}
+        for other in [*discourse.markables[-20:], *reversed(scored)]:
+            entity = discourse.entities[other.index]
+            unlikely = "low score" if other in scored and entity not in weighed else ""
+            reasons[entity] = Rejection(other, certain_filter(markable, entity) or unlikely)
+        return sorted((reason for reason in reasons.values() if reason.filter), key=lambda r: -r.markable.index)

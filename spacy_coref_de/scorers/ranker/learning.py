@@ -8,37 +8,37 @@ from spacy_coref_de.resolution.loop import Candidate, Discourse, best_above, res
 from spacy_coref_de.resolution.markable import Markable
 from spacy_coref_de.scorers.answers import Answers, choose_by
 from spacy_coref_de.scorers.ranker.blocks import Block
-from spacy_coref_de.scorers.ranker.judge import RankerJudge, softmax
+from spacy_coref_de.scorers.ranker.judge import EntityWeigher, softmax
 from spacy_coref_de.scorers.ranker.network import Network
 
 TAUGHT_SHARE = 0.5  # Of decisions, for which the right answer takes the place of the model's own.
 
 
-class _Student(RankerJudge):
+class _Student(EntityWeigher):
     """Remembers the entities that it weighed, and how wrongly."""
 
     def __init__(self, network: Network, answers: Answers, rng: np.random.Generator) -> None:
-        self._network, self._answers, self._rng = network, answers, rng
-        self._teacher, self._own = choose_by(answers), best_above(0.4)
-        self._weighed: list[Candidate] = []
+        super().__init__(network)
+        self._answers, self._rng = answers, rng
+        self._teacher, self._own = choose_by(answers), best_above(0.45)
         self.values: list[np.ndarray] = []
         self.gradients: list[float] = []
 
-    def _correct(self, values: np.ndarray) -> list[float]:
+    def correct(self, values: np.ndarray) -> list[float]:
         self.values.append(values)
-        return super()._correct(values)
+        return super().correct(values)
 
-    def _order(self, candidates: list[Candidate]) -> list[Candidate]:
-        self._weighed = candidates
-        return super()._order(candidates)
+    def weigh(self, markable: Markable, discourse: Discourse) -> list[Candidate]:
+        candidates = super().weigh(markable, discourse)
+        chain = self._answers.get(markable, -1)
+        right = [c.score * (self._answers.get(c.antecedent) == chain) for c in candidates]
+        total = sum(right) or 1.0
+        self.gradients += [c.score - share / total for c, share in zip(candidates, right, strict=True)]
+        return candidates
 
     def choose(self, markable: Markable, candidates: Sequence[Candidate]) -> Candidate | None:
         if not candidates:
             return None
-        chain = self._answers.get(markable, -1)
-        right = [c.score * (self._answers.get(c.antecedent) == chain) for c in self._weighed]
-        total = sum(right) or 1.0
-        self.gradients += [c.score - share / total for c, share in zip(self._weighed, right, strict=True)]
         return (self._teacher if self._rng.random() < TAUGHT_SHARE else self._own)(markable, candidates)
 
 

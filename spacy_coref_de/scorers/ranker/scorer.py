@@ -45,6 +45,7 @@ class Ranker:
         self.network, self.vocabulary, self.threshold = network, vocabulary, threshold
         self._encoder_settings = {"encoder": encoder, "layers": list(layers)}
         self._encoder = make_encoder(encoder, layers, network.shape.context)
+        self.shares_transformer = encoder == SHARED
         self._rng = np.random.default_rng(0)
 
     @classmethod

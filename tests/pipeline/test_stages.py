@@ -1,0 +1,51 @@
+import json
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.tokens import Span
+
+from spacy_coref_de.chains.storage import read_chains
+
+CORPUS = Path(__file__).parents[2] / "corpus" / "dev.jsonl"
+TEXT = "Anna Berg leitet die Firma. Sie hat sie 2019 gegründet."
+
+
+def stage(name, **config):
+    return spacy.blank("de").add_pipe(f"coref_de_{name}", config=config)
+
+
+def texts(doc):
+    return [[mention.span.text for mention in chain] for chain in doc._.coref_chains]
+
+
+def test_the_stages_together_equal_the_single_pipe(nlp, parser):
+    markables, agreement, resolver = map(stage, ["markables", "agreement", "resolver"])
+    for line in CORPUS.read_text(encoding="utf-8").splitlines()[:8]:
+        text = json.loads(line)["text"]
+        assert read_chains(resolver(agreement(markables(parser(text))))).chains == read_chains(nlp(text)).chains
+
+
+def test_markables_can_be_inspected(parser):
+    doc = stage("agreement")(stage("markables")(parser(TEXT)))
+    assert [(span.text, span.label_) for span in doc.spans["coref_de_agreement"]][2:4] == [("Sie", "fem"), ("sie", "fem|plur")]
+    assert [markable.role for markable in doc._.coref_markables][:4] == ["subject", "object", "subject", "object"]
+
+
+def test_markables_can_be_replaced(parser):
+    doc = parser(TEXT)
+    doc.spans["coref_de_markables"] = [doc[0:2], doc[6:7]]
+    assert texts(stage("resolver")(stage("agreement")(doc))) == [["Anna Berg", "Sie"]]
+
+
+def test_readings_can_be_replaced(parser):
+    doc = stage("markables")(parser("Der Hund bellt, weil er Hunger hat."))
+    assert texts(stage("resolver")(stage("agreement")(doc))) == [["Der Hund", "er"]]
+    doc.spans["coref_de_agreement"] = [Span(doc, 0, 2, "fem")]
+    assert ["Der Hund", "er"] not in texts(stage("resolver")(doc))
+
+
+@pytest.mark.parametrize(("name", "missing"), [("agreement", "markables"), ("resolver", "agreement")])
+def test_a_missing_stage_is_named(parser, name, missing):
+    with pytest.raises(ValueError, match=f"Add coref_de_{missing}"):
+        stage(name)(parser(TEXT))
