@@ -15,7 +15,7 @@ def tuples_of(parser, text):
         "Der Lehrer hat den Vortrag vorbereitet.",
         "Der Lehrer will den Vortrag vorbereiten.",
         "Der Vortrag wurde von dem Lehrer vorbereitet.",
-        "Dort steht der Lehrer, der den Vortrag vorbereitet.",
+        "Dort steht der Lehrer, der den Vortrag vorbereitet hat.",
         "Der Lehrer kommt und bereitet den Vortrag vor.",
     ],
 )
