@@ -18,7 +18,8 @@ from spacy_coref_de.scorers.salience.access import is_weighed
 Pair = tuple[int, int]  # The smaller first.
 
 MOST_PAIRS = 20_000
-RULE_GAIN = 5.0  # A rule's link gives way only to many pronouns, whose pairs gain a half at most.
+BREAK_EVEN = 0.3  # The probability above which a pair gains. At a half, most pronouns stay unresolved.
+RULE_GAIN = 5.0  # A rule's link gives way only to many pronouns, whose pairs gain less than 1 each.
 _EXCLUSIVE = ("agreement", "binding")
 
 
@@ -83,7 +84,7 @@ class ClusteringJudge:
         def collect(markable: Markable, candidates: Sequence[Candidate]) -> None:
             rejections = self._rejections[markable] = judge.rejections(markable, discourse)
             for _, antecedent, _, factors in candidates:
-                gain = prod((factors or {}).values()) - 0.5 if is_weighed(markable) else RULE_GAIN
+                gain = prod((factors or {}).values()) - BREAK_EVEN if is_weighed(markable) else RULE_GAIN
                 gains[antecedent.index, markable.index] = gain
             if is_weighed(markable):
                 exclusive.extend((other.index, markable.index) for other, why in rejections if why in _EXCLUSIVE)

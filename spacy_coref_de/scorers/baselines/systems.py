@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from spacy_coref_de.scorers.baselines import heuristics, learners
@@ -53,7 +53,7 @@ class Baselines:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = list(corpus)
-        self._instances: dict[tuple[type[EntityAccess], Describe], list[Instance]] = {}
+        self._instances: Callable[..., list[Instance]] = cache(partial(collect_instances, self._corpus))
 
     def build(self, method: str, architecture: str = ENTITY_MENTION, features: str = "extended") -> Baseline:
         for value, known in ((method, METHODS), (architecture, ARCHITECTURES), (features, FEATURE_SETS)):
@@ -65,21 +65,20 @@ class Baselines:
             raise ValueError("ILP clustering needs a probability for each pair. Choose knn or crf.")
         access = ARCHITECTURES[architecture]
         describe = extended_features if (access, features) == (MentionAccess, "extended") else FEATURE_SETS[features]
-        weigh = self._train(method, access, describe)
+        weigh = self._train(method, architecture, describe)
 
         def start() -> Judge:
             return SalienceJudge(access(), describe, weigh)
 
         return Baseline(partial(ClusteringJudge, start) if architecture == ILP else start)
 
-    def _train(self, method: str, access: type[EntityAccess], describe: Describe) -> Weigh:
+    def _train(self, method: str, architecture: str, describe: Describe) -> Weigh:
         if method in _HEURISTICS:
             return _HEURISTICS[method]
         if method == "role":
             return heuristics.role_salience(self._corpus)
-        if (access, describe) not in self._instances:
-            self._instances[access, describe] = collect_instances(self._corpus, access, describe)
-        instances = self._instances[access, describe]
-        return (
-            Weights.count(instances) if method == "weights" else learners.per_pronoun_type(_LEARNERS[method], instances)
-        )
+        # Clustering asks of each pair whether it corefers, and the other systems which candidate is the antecedent.
+        instances = self._instances(ARCHITECTURES[architecture], describe, every_pair=architecture == ILP)
+        if method == "weights":
+            return Weights.count(instances)
+        return learners.per_pronoun_type(_LEARNERS[method], instances)
