@@ -10,6 +10,7 @@ try:
 except ImportError as error:
     raise ImportError("This needs Ray: pip install 'spacy-coref-de[ray]'") from error
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def resolve_files(
         resolve_dataset(dataset, workers=workers, resolved=resolved, **settings).write_parquet(target)
     else:
         # As lines, since a table would change the other fields: a missing one to null, a whole number to a float.
-        dataset = _in_order(ray.data.read_text(str(source), include_paths=True))
+        dataset = _in_order(ray.data.read_binary_files(str(source), include_paths=True)).flat_map(_split_lines)
         _map(dataset, _LineWorker, workers, Settings(**settings), resolved).write_datasink(_Lines(target))
     filesystem.create_dir(folder)
     filesystem.open_output_stream(f"{folder}/{COMPLETE}").close()
@@ -76,13 +77,19 @@ def _in_order(dataset: ray.data.Dataset) -> ray.data.Dataset:
 
 
 def _map(dataset: ray.data.Dataset, worker: type, workers: int, settings: Settings, resolved: bool) -> ray.data.Dataset:
-    return dataset.map_batches(
+    if not ray.is_initialized():
+        ray.init()
+    cores = int(ray.cluster_resources().get("CPU", 0))
+    if not 1 <= workers <= cores:
+        raise ValueError(f"workers must be from 1 to the cluster's {cores} cores, not {workers}.")
+    # A worker takes a whole block, and one file may be a single block.
+    return dataset.repartition(target_num_rows_per_block=ROWS).map_batches(
         worker,
         fn_constructor_args=(settings, resolved),
         compute=ray.data.ActorPoolStrategy(size=workers),
         batch_format="pyarrow",
         batch_size=ROWS,
-        num_cpus=1,
+        num_cpus=int(workers < cores),  # If the workers reserved every core, reading would wait for ever.
     )
 
 
@@ -120,17 +127,22 @@ class _TableWorker(_Worker):
 
 class _LineWorker(_Worker):
     def __call__(self, table: pa.Table) -> pa.Table:
-        documents = self.documents(list(_records(table)))
+        documents = self.documents([_record(**row) for row in table.to_pylist()])
         return pa.table({"line": pa.array([to_utf8(format_jsonl(document)) for document in documents], pa.binary())})
 
 
-def _records(table: pa.Table) -> Iterator[Record]:
-    for row in table.to_pylist():
-        try:
-            if row["text"].strip("\ufeff \t\r"):
-                yield parse_record(row["text"])
-        except ValueError as error:
-            raise ValueError(f"{row['path']}, the line {row['text'][:60]!r}: {error}") from error
+def _split_lines(file: Record) -> Iterator[Record]:
+    """Ray's `read_text` would also split at the Unicode separators that a JSON string may hold."""
+    for number, line in enumerate(file["bytes"].removeprefix(BOM_UTF8).splitlines(), 1):
+        if line.strip():
+            yield {"path": file["path"], "number": number, "line": line}
+
+
+def _record(path: str, number: int, line: bytes) -> Record:
+    try:
+        return {"id": f"{path}:{number}"} | parse_record(line.decode())
+    except ValueError as error:
+        raise ValueError(f"{path}, line {number}: {error}") from error
 
 
 class _Lines(BlockBasedFileDatasink):

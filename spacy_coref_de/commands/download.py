@@ -58,16 +58,18 @@ async def _fetch(name: str, channel: str, scratch: Path) -> Path:
 
     spec = f"spacy-model-{name} {get_minor_version(about.__version__)}.*"
     source = Path(channel).resolve().as_uri() if Path(channel, "noarch").is_dir() else channel
-    other_way = f"Where GitHub can be reached, 'python -m spacy download {name}' works too."
     try:
         found = await Gateway(cache_dir=scratch / "index").query([source], ["noarch"], [spec], recursive=False)
         records = [record for subdir in found for record in subdir]
         if not records:
-            raise FileNotFoundError(f"{channel} has no {spec}. {other_way}")
+            raise FileNotFoundError(f"the channel has no {spec}")
         record = max(records, key=lambda record: (record.version, record.build_number))
         checksum, _ = await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
-    except (ExtractError, GatewayError, InvalidChannelError, IoError) as error:
-        raise OSError(f"Cannot download {name} from {channel}: {error}. {other_way}") from error
+    except (ExtractError, GatewayError, InvalidChannelError, IoError, OSError) as error:
+        raise OSError(
+            f"Cannot download {name} from {channel}: {error}. "
+            f"Where GitHub can be reached, 'python -m spacy download {name}' works too."
+        ) from error
     if record.sha256 and checksum != record.sha256:
         raise OSError(f"The download of {name} does not match its checksum. Try again.")
     return scratch / "package"

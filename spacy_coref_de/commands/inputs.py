@@ -101,7 +101,7 @@ class Reader:
     def _lines(self, stream: IO[str]) -> Iterator[str]:
         with stream:
             for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
-                if number == 1 and "\0" in line:
+                if line.count("\0") * 3 > len(line):  # UTF-16 without umlauts is valid UTF-8.
                     raise UnicodeError
                 if len(line) == LONGEST_LINE:
                     raise ValueError(f"Line {number} has more than {LONGEST_LINE:,} characters.")
@@ -137,7 +137,7 @@ class Reader:
     def _text(self, lines: Iterator[tuple[int, str]]) -> str:
         text = io.StringIO(newline="")
         for number, line in lines:
-            if _UNDECODED.search(line) or "\0" in line:
+            if _UNDECODED.search(line):
                 raise ValueError(self._wrong_encoding(f"Line {number}"))
             text.write(line)
             if text.tell() > MAX_CHARACTERS:

@@ -22,6 +22,7 @@ SENTENCE_OPENERS = frozenset(
         "Auch Aber Doch Noch Nun Schon So Gestern Heute",
     )
 )
+SALUTATION = re.compile(r"(?:Sehr geehrte|Liebe|Werte|Hallo|Guten |Hi |Moin|Servus)[^!?]{0,70},")
 # These follow a hyphen that stands for a shared part: Ein- und Ausgang, von der Agrar- zur Industriegesellschaft.
 _AFTER_SHARED_PART = frozenset(("und", "oder", "bzw", "beziehungsweise", "sowie", "bis", "als", "wie", "noch", "zur"))
 # Adjectives that are paired by a hyphen: deutsch-französisch, rot-grün.
@@ -40,7 +41,7 @@ def rejoin(above: str, below: str) -> str:
     if not left[-1:].islower() or not right[:1].islower():
         return "-"
     is_pair = _PAIRED_ADJECTIVE.fullmatch(left.lower()) and (left.islower() or _is_adjective(right))
-    return "-" if is_pair and not is_word and len(right) > 2 and _is_word(right) else ""
+    return "-" if is_pair and not is_word and len(right) > 2 and (_is_word(right) or _is_adjective(right)) else ""
 
 
 def _letters(text: str) -> str:

@@ -10,11 +10,12 @@ from itertools import pairwise
 from statistics import median_high
 from typing import NamedTuple
 
-from spacy_coref_de.german.line_ends import OPEN_ENDED_WORDS, SENTENCE_OPENERS, rejoin
+from spacy_coref_de.german.line_ends import OPEN_ENDED_WORDS, SALUTATION, SENTENCE_OPENERS, rejoin
 from spacy_coref_de.texts.offsets import Change
 
 PARAGRAPH_BREAK = "\n\n"
 NARROWEST = 30  # Shorter lines of like length are a list rather than wrapped prose.
+WIDEST = 250
 RAGGEDNESS = 1.3  # How far the lines of a proportional font stray from their usual length.
 
 _CLOSING = "\"'„“”‚‘’»«›‹)]*_"
@@ -23,7 +24,7 @@ _HYPHENATED = re.compile(r"[\w.]-")
 _ITEM = re.compile(r"[•◦▪‣●■□►#|>]|[*+] ")
 # These also occur inside sentences: a dash, a number or letter, a section sign, a word before a colon.
 _POSSIBLE_ITEM = re.compile(
-    r"(?P<dash>[-–—] )|(?P<number>\(?(?:\d{1,3}(?:\.\d{1,3})*[.)]|[a-z]\)|[IVX]{1,5}\.) )|(?P<section>§ ?\d)"
+    r"(?P<dash>[-–—] )|(?P<number>\(?(?:\d{1,2}(?:\.\d{1,2})*[.)]|[a-z]\)|[IVX]{1,5}\.) )|(?P<section>§ ?\d)"
     r"|(?P<time>\[?\d\d[.:/]\d\d)|(?P<label>[A-ZÄÖÜ][\w.-]{0,30}(?: [A-ZÄÖÜ][\w.-]{0,30}){0,2}: )"
 )
 
@@ -70,12 +71,13 @@ def mend_lines(text: str) -> Iterator[Change]:
     is_cased = not text[0].islower() or text[-1] == "."
     inside = [_is_inside_sentence(each, is_cased) for each in breaks]
     widths = _wrapping_widths(breaks, inside)
-    marker = None
+    marker, is_first_line = None, True
     for each, is_inside in zip(breaks, inside, strict=True):
         if each.opens_block:
-            marker = _marker(each.above)
+            marker, is_first_line = _marker(each.above), True
         end = each.position + 1 + (text[each.position + 1] == " ")
-        if is_inside or (widths and _is_wrapped(each, marker, *widths)):
+        is_first_line = not (is_inside or (widths and _is_wrapped(each, marker, is_first_line, *widths)))
+        if not is_first_line:
             hyphen = each.is_hyphenated
             yield each.position - hyphen, end, rejoin(each.last_word[:-1], each.next_word) if hyphen else " "
         else:
@@ -88,8 +90,9 @@ def _single_breaks(text: str) -> Iterator[_Break]:
     for number, (above, below) in enumerate(pairwise(lines)):
         position += len(above) + 1
         if above and below:
-            indents = below[0] == " " and above[0] != " "
-            yield _Break(position, above.lstrip(), below.lstrip(), number == 0 or not lines[number - 1], indents)
+            opens_block = number == 0 or not lines[number - 1]
+            indents = below[0] == " " and above[0] != " " and not opens_block  # Its indentation is gone.
+            yield _Break(position, above.lstrip(), below.lstrip(), opens_block, indents)
 
 
 def _marker(line: str) -> str | None:
@@ -112,7 +115,8 @@ def _is_inside_sentence(each: _Break, is_cased: bool) -> bool:
     if each.last_word in OPEN_ENDED_WORDS:
         # The items of a list may end in und, or follow a preposition.
         return _marker(each.below) in (None, "section", "time") and " " in each.above
-    return is_cased and each.below[0].islower() and not _marker(each.below) and not each.next_word.count("/")
+    is_closed = each.above.endswith(".") or SALUTATION.fullmatch(each.above)
+    return is_cased and each.below[0].islower() and not (is_closed or _marker(each.below) or "/" in each.next_word)
 
 
 def _opens_sentence(each: _Break) -> bool:
@@ -122,7 +126,7 @@ def _opens_sentence(each: _Break) -> bool:
 
 def _wrapping_widths(breaks: Sequence[_Break], inside: Sequence[bool]) -> tuple[int, int] | None:
     """The least and greatest width at which the text was wrapped, equal for a fixed width. None if it was not."""
-    wrapped = [each for each, is_inside in zip(breaks, inside, strict=True) if is_inside and not _is_greeting(each)]
+    wrapped = [each for each, is_inside in zip(breaks, inside, strict=True) if is_inside]
     if not wrapped:
         longest = max(len(line) for each in breaks for line in (each.above, each.below))
         wrapped = [each for each in breaks if each.needed_width > longest >= NARROWEST and _may_be_prose(each)]
@@ -130,16 +134,11 @@ def _wrapping_widths(breaks: Sequence[_Break], inside: Sequence[bool]) -> tuple[
         return None
     limit = RAGGEDNESS * median_high(each.needed_width for each in wrapped)
     lengths = [len(line) for each in breaks for line in (each.above, each.below) if " " in line]
-    if sum(length for length in lengths if length > limit) * 2 > sum(lengths):
+    if limit > RAGGEDNESS * WIDEST or sum(length for length in lengths if length > limit) * 2 > sum(lengths):
         return None  # A paragraph a line, with a stray break.
     widest = max((length for length in lengths if length <= limit), default=0)
     needed = sorted(each.needed_width for each in wrapped)
-    return min(widest, needed[len(needed) // 10] - 1), widest
-
-
-def _is_greeting(each: _Break) -> bool:
-    """The first line of a letter ends in a comma wherever the margin is."""
-    return each.opens_block and each.above.endswith(",") and each.needed_width <= len(each.below)
+    return min(widest, needed[len(needed) // 20] - 1), widest
 
 
 def _may_be_prose(each: _Break) -> bool:
@@ -147,13 +146,23 @@ def _may_be_prose(each: _Break) -> bool:
     return not (is_item or each.ends_sentence or _opens_sentence(each)) and bool(_SENTENCE_END.search(each.below))
 
 
-def _is_wrapped(each: _Break, marker: str | None, narrowest: int, widest: int) -> bool:
+def _is_wrapped(each: _Break, marker: str | None, is_first_line: bool, narrowest: int, widest: int) -> bool:
     """Decide a break in wrapped text. `marker` is that of the paragraph's first line."""
-    if _is_layout(each) or each.needed_width <= narrowest or (len(each.above) > widest and " " in each.above):
+    if _is_layout(each) or (len(each.above) > RAGGEDNESS * widest and " " in each.above):
         return False
-    if (following := _marker(each.below)) and (following == marker or each.above.endswith(":")):
+    following = _marker(each.below)
+    if following == "label" and not each.ends_sentence:
+        return each.needed_width > narrowest
+    if following and (following == marker or each.above.endswith(":")):
         return each.last_word in OPEN_ENDED_WORDS and each.last_word not in ("und", "oder", "sowie")
-    if each.indents and each.ends_sentence and not marker:
+    if each.ends_sentence:
+        return each.needed_width > narrowest and not (each.indents and not marker)
+    if each.position == len(each.above) and _opens_sentence(each) and _may_be_headline(each.above):
         return False
-    is_headline = each.opens_block and not _SENTENCE_END.search(each.above) and _opens_sentence(each)
-    return not is_headline
+    # Only a headline ends without punctuation, so any other line need not be quite full.
+    is_lenient = not following and (narrowest < widest or not is_first_line)
+    return each.needed_width * (RAGGEDNESS if is_lenient else 1) > narrowest
+
+
+def _may_be_headline(line: str) -> bool:
+    return ". " not in line and not line.endswith(",")

@@ -7,13 +7,14 @@ from spacy.vocab import Vocab
 
 from spacy_coref_de.german.agreement import set_readings
 from spacy_coref_de.german.lexicon import look_up_noun
+from spacy_coref_de.german.markables import describe
 from spacy_coref_de.german.nominals import make_nominal
 from spacy_coref_de.german.passage import Passage, make_passage
 from spacy_coref_de.german.syntax import PUNCTUATION_TAGS, Syntax
 from spacy_coref_de.resolution.entity import Entity
 from spacy_coref_de.resolution.loop import Candidate
 from spacy_coref_de.resolution.markable import NAME, NOMINAL_KINDS, PERSONAL, POSSESSIVE, Markable
-from spacy_coref_de.resolution.readings import HEARER, HEARERS, POLITE, SPEAKER, SPEAKERS
+from spacy_coref_de.resolution.readings import HEARER, HEARERS, POLITE, SINGULAR, SPEAKER, SPEAKERS
 from spacy_coref_de.scorers.session import Session
 from spacy_coref_de.texts.cleaning import CleanText
 
@@ -29,6 +30,7 @@ class Parties:
         self._choose, session.choose = session.choose, self._choose_within_turn
         self.named: dict[str, Markable] = {}
         self._entities: set[Entity] = set()
+        self._by_word: dict[str, list[Markable]] = {}
         self._newcomer: Markable | None = None
         self._speaker: Markable | None = None
         self._addressee: Markable | None = None
@@ -47,6 +49,8 @@ class Parties:
             self._addressee = next((party for name, party in self.named.items() if name != speaker), self._awaited)
 
     def feed(self, passage: Passage) -> None:
+        for markable in passage.markables:
+            markable.bound_to = markable.bound_to or self._party_named_by(markable)
         unquoted = [markable for markable in passage.markables if not markable.quote]
         addressee, called = self._addressee, set()
         if self._speaker and not self._is_addressee_given:
@@ -76,7 +80,21 @@ class Parties:
             self._session.feed(passage)
             self.named[name] = party
             self._entities.add(self._entity(party))
+            for word in set(party.names):
+                self._by_word.setdefault(word, []).append(party)
         return self.named[name]
+
+    def _party_named_by(self, markable: Markable) -> Markable | None:
+        """The one party whose name this is, or is part of. Herr Berg is not Frau Berg."""
+        if markable.kind != NAME or markable.animacy not in ("person", "") or not markable.names:
+            return None
+        parties = [
+            party
+            for party in self._by_word.get(markable.names[-1], ())
+            if set(markable.names) <= set(party.names)
+            and (markable.name_gender or SINGULAR) & (party.name_gender or SINGULAR)
+        ]
+        return parties[0] if len(parties) == 1 else None
 
     def _choose_within_turn(self, markable: Markable, candidates: Sequence[Candidate]) -> Candidate | None:
         """Two parties are two people, and no other pronoun than ich stands for the speaker."""
@@ -110,7 +128,7 @@ def _name_as_passage(vocab: Vocab, name: str) -> Passage:
     )
     syntax = Syntax(doc)
     party = make_nominal(syntax, root, list(range(len(words))))
-    party.word = party.lemma = words[root].lower()
+    describe(party, syntax)
     set_readings([party], syntax)
     return make_passage(syntax, [party], reflexives=False)
 
