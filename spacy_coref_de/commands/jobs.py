@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
@@ -23,7 +23,7 @@ Finished = list[tuple[Entry, bytes]]
 
 def run_jobs(
     entries: Iterable[Entry], settings: Settings, output: Output, jobs: int, progress: Callable[[float], None]
-) -> Iterator[Finished]:
+) -> Generator[Finished, None, None]:
     """Each batch's entries with their parts. `progress` is told how many more bytes of input are done."""
     groups = batches((entry, entry.size) for entry in entries)
     if jobs == 1:

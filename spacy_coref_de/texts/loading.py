@@ -3,20 +3,19 @@
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 import spacy
 from spacy.language import Language
-from thinc.api import Model, NumpyOps
+from thinc.api import Model
 from threadpoolctl import threadpool_limits
 
 from spacy_coref_de.pipeline.component import CorefComponent
 from spacy_coref_de.scorers.store import load_scorer
+from spacy_coref_de.texts.steady_ops import fastest_steady_ops
 from spacy_coref_de.texts.whole import resolve
 
 DOWNLOADABLE = {f"de_core_news_{size}": size for size in ("sm", "md", "lg")}
-ROWS = 96  # A multiple of every BLAS kernel's tile.
 KEPT_WORDS = 30_000
 
 
@@ -28,36 +27,19 @@ class Settings(NamedTuple):
     threshold: float | None = None
 
 
-class SteadyOps(NumpyOps):
-    """Multiplies with NumPy's BLAS, which is faster than Thinc's own, and gives a row the same result in any batch.
-
-    BLAS rounds differently in small matrices and in rows left over from its tiles, which can tip a parser's decision.
-    """
-
-    def __init__(self) -> None:
-        super().__init__(use_blis=False)
-
-    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
-        rows = len(x)
-        if trans1 or out is not None or not rows % ROWS:
-            return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
-        padded = np.empty((rows + -rows % ROWS, x.shape[1]), x.dtype)
-        padded[:rows], padded[rows:] = x, 0
-        return super().gemm(padded, y, trans2=trans2)[:rows]
-
-
 @cache
 def load_pipeline(settings: Settings) -> Language:
     """The pipeline with its coreference component, loaded once. It limits the whole process to one BLAS thread."""
     nlp = _load_parser(settings.pipeline)
-    ops = SteadyOps()
+    threadpool_limits(1)
+    ops = fastest_steady_ops()
     for _, component in nlp.pipeline:
         if not isinstance(component, CorefComponent) and isinstance(model := getattr(component, "model", None), Model):
             for layer in model.walk():
                 layer.ops = ops
     _add_coreference(nlp, settings)
     resolve(nlp, "Anna sah den Hund, als er sie rief.")  # Fails early, and loads the word lists before jobs fork.
-    threadpool_limits(1)
+    threadpool_limits(1)  # Again, for the libraries that the model has loaded.
     return nlp
 
 

@@ -13,7 +13,8 @@ class EditedText:
     def __init__(self, original: str, changes: Iterable[Change]) -> None:
         # An empty change at the very start spares the look-ups a special case.
         self._starts, self._ends, self._old_starts, self._old_ends = (array("q", [-1]) for _ in range(4))
-        parts, copied, length = [], 0, 0
+        parts: list[str] = []
+        copied = length = 0
         for start, end, new in changes:
             parts += original[copied:start], new
             length += start - copied + len(new)

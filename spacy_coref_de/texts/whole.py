@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -33,7 +34,7 @@ class Result:
     def doc(self) -> Doc:
         """The parse of `clean.text`, with `doc._.coref_chains`."""
         pieces, self._pieces = self._pieces, []
-        doc = Doc.from_docs(pieces, ensure_whitespace=False, exclude=["tensor"]) if len(pieces) > 1 else pieces[0]
+        doc = Doc.from_docs(pieces, ensure_whitespace=False) if len(pieces) > 1 else pieces[0]
         write_chains(doc, self._clean_chains)
         return doc
 
@@ -77,8 +78,9 @@ def resolve_all(
                 progress(len(text))
             if len(text) < len(clean.text):
                 # What the networks left on a piece takes far more memory than its parse.
-                doc.tensor = doc.tensor[:0].copy()
-                doc.user_data.pop(("._.", "trf_data", None, None), None)
+                doc.tensor = np.zeros(0, np.float32)
+                doc.user_data.clear()
             if start + len(text) == len(clean.text):
-                result, session = Result(clean, docs, session.chains()), None
+                result = Result(clean, docs, session.chains())
+                del session  # Frees most of a novel's memory before its output is made.
                 yield result

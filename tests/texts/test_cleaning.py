@@ -64,7 +64,8 @@ def test_lines_that_stand_alone_become_paragraphs(lines):
     [
         "Anna leitet die\nFirma.",
         "Gestern besuchte die Ministerin Anna\nBerg eine Werft. Sie blieb lange.",
-        "Die Ministerin besuchte die Werft am\n3. Mai und blieb dort sehr lange.\nDanach fuhr sie zu ihrem Stiefbruder\n– wie immer.",
+        "Die Ministerin besuchte die Werft am\n3. Mai und blieb dort sehr lange.\n"
+        "Danach fuhr sie zu ihrem Stiefbruder\n– wie immer.",
         "„Komm her!“\nrief sie.",
     ],
 )
