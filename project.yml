@@ -73,3 +73,28 @@ commands:
       - "${vars.work}/${vars.config}/pipeline"
     outputs:
       - "${vars.work}/de_coref_${vars.config}-1.0.0"
+
+  - name: thesis
+    help: "Rebuild the papers' tables on the corpus. Needs the extra `baselines`."
+    script:
+      - "python -c \"import os; os.makedirs('${vars.work}', exist_ok=True)\""
+      - >-
+        python scripts/thesis.py --train '${vars.train}' --test '${vars.dev}' --pipeline '${vars.pipeline}'
+        --output '${vars.work}/thesis.md'
+    deps:
+      - "${vars.train}/"
+      - "${vars.dev}/"
+    outputs:
+      - "${vars.work}/thesis.md"
+
+  - name: semantics
+    help: "Build the verb-argument graph and vectors from the folder `text`, then the gates. Needs the extra `semantics`."
+    script:
+      - "python scripts/build_semantics.py '${vars.text}' '${vars.work}/verbs' --leave-out '${vars.dev}'"
+      - "python scripts/semantics_gate.py train '${vars.train}' salience --folder '${vars.work}/verbs'"
+      - "python scripts/semantics_gate.py train '${vars.train}' fast --folder '${vars.work}/verbs'"
+    deps:
+      - "${vars.text}/"
+      - "${vars.train}/"
+    outputs:
+      - "${vars.work}/verbs"

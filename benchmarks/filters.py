@@ -23,13 +23,17 @@ def main(corpus: Path) -> None:
     for example in ParsedCorpus(corpus, ["de_core_news_md"])(spacy.blank("de")):
         passage, answers = labelled_passage(example, read_passage)
         entities: dict[int, Entity] = {}
-        for block in BlockReader(Vocabulary({"kind": []}), None).read(passage):
-            pairs = ((block.markables[a], block.markables[b]) for a, b in zip(block.anaphors, block.antecedents, strict=True))
+        for block in BlockReader(Vocabulary({"kind": []})).read(passage):
+            pairs = (
+                (block.markables[a], block.markables[b]) for a, b in zip(block.anaphors, block.antecedents, strict=True)
+            )
             reachable = {anaphor for anaphor, other in pairs if answers.get(other) == answers.get(anaphor)}
             for markable in filter(answers.__contains__, block.markables[block.first :]):
                 if entity := entities.get(answers[markable]):
                     links += 1
-                    removed[certain_filter(markable, entity) or ("" if markable in reachable else "not a candidate")] += 1
+                    removed[
+                        certain_filter(markable, entity) or ("" if markable in reachable else "not a candidate")
+                    ] += 1
                     entity.add(markable)
                 else:
                     entities[answers[markable]] = Entity(markable)

@@ -11,8 +11,8 @@ import typer
 from spacy.tokens import Doc, DocBin
 from tqdm import tqdm
 
-from spacy_coref_de.chains.records import ChainRecord, MentionRecord
 from spacy_coref_de.corpora import Document, Mention, read_corpus, write_corpus
+from spacy_coref_de.corpora.docs import chain_records
 from spacy_coref_de.german.passage import read_passage
 from spacy_coref_de.resolution.loop import Candidate, best_above
 from spacy_coref_de.resolution.markable import NOMINAL_KINDS, Markable
@@ -64,12 +64,8 @@ def unchanged(candidates: Sequence[Candidate]) -> np.ndarray:
 
 def resolve(labelled: Labelled, scorer: Scorer, features: Features, policy: Callable[[Answers], Decide]) -> Session:
     document, doc = labelled
-    chains = [
-        ChainRecord(tuple(MentionRecord(*mention.extent, mention.heads or (mention.extent,)) for mention in chain))
-        for chain in document.chains
-    ]
     passage = read_passage(doc)
-    judge = SemanticJudge(scorer.start(), features, policy(find_answers(passage, chains)))
+    judge = SemanticJudge(scorer.start(), features, policy(find_answers(passage, chain_records(document.chains))))
     session = Session(judge, best_above(scorer.threshold))
     session.feed(passage)
     return session

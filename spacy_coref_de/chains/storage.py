@@ -1,7 +1,8 @@
 """Chains in `doc.spans`.
 
-Only a span's offsets, label and `kb_id` survive every way of storing and joining Docs. So one span group holds the chains
-as a flat sequence of labelled spans, which reads the same when two such sequences are joined. docs/api.md gives the format.
+Only a span's offsets, label and `kb_id` survive every way of storing and joining Docs. So one span group holds
+the chains as a flat sequence of labelled spans, which reads the same when two such sequences are joined.
+docs/api.md gives the format.
 """
 
 from bisect import bisect_left

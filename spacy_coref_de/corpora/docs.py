@@ -19,15 +19,17 @@ DETAILS = "coref_de_document"
 _CLUSTER = re.compile(rf"{CLUSTER_PREFIX}(\d+)")
 
 
+def chain_records(chains: list[list[Mention]]) -> list[ChainRecord]:
+    """A mention without heads gets its span as its head."""
+    records = [sorted(MentionRecord(*m.extent, m.heads or (m.extent,)) for m in chain) for chain in chains]
+    return [ChainRecord(tuple(chain)) for chain in sorted(records) if chain]
+
+
 def annotate(doc: Doc, document: Document) -> Doc:
     """Write a Document's chains, id and `unlabelled` onto a Doc of the same text, and return that Doc."""
     if doc.text != document.text:
         raise ValueError(f"The Doc's text differs from that of document {document.id}.")
-    chains = [
-        sorted(MentionRecord(*mention.extent, mention.heads or (mention.extent,)) for mention in chain)
-        for chain in document.chains
-    ]
-    write_chains(doc, [ChainRecord(tuple(chain)) for chain in sorted(chains) if chain])
+    write_chains(doc, chain_records(document.chains))
     doc.user_data[DETAILS] = json.dumps({"id": document.id, "unlabelled": document.unlabelled, "extra": document.extra})
     return doc
 

@@ -53,7 +53,7 @@ def find_units(syntax: Syntax) -> dict[int, list[int]]:
             roots[token] = root
         elif syntax.texts[token][0].isupper() and is_mistagged_noun(syntax, token):
             roots[token] = token
-    joined = {}
+    joined: dict[int, int] = {}
     for token, root in roots.items():
         if syntax.entity_classes[token] == "PER" and (other := roots.get(next_in_name(syntax, token), root)) != root:
             # The parser cut a person's name in two. The part that depends on the other joins it.

@@ -19,7 +19,7 @@ class Choice(NamedTuple):
 def select_markables(syntax: Syntax, choices: Iterable[Choice]) -> list[Markable]:
     """A phrase that we would have found ourselves keeps all that we know of it. Any other is read as a noun."""
     found = find_markables(syntax)
-    known = {(markable.root,): markable for markable in found if not markable.members}
+    known: dict[tuple[int, ...], Markable] = {(markable.root,): markable for markable in found if not markable.members}
     known |= {markable.heads: markable for markable in found}
 
     def headed_by(heads: tuple[int, ...]) -> Markable:
@@ -33,7 +33,7 @@ def select_markables(syntax: Syntax, choices: Iterable[Choice]) -> list[Markable
             describe(known[heads], syntax)
         return known[heads]
 
-    selected = {}
+    selected: dict[Markable, None] = {}
     for start, end, heads, kind in choices:
         markable = headed_by(heads)
         markable.start, markable.end, markable.kind = start, end, kind or markable.kind

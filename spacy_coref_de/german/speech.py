@@ -53,6 +53,18 @@ def attribute_speech(markables: list[Markable], syntax: Syntax) -> None:
             markable.quote, markable.speaker, markable.addressee = number + 1, speaker, addressee
 
 
+def speakers_first(markables: list[Markable]) -> list[Markable]:
+    """Take a speaker before the speech, as in „Ich komme“, sagte Anna. Then ich finds all that is known of Anna."""
+    ordered: dict[Markable, None] = {}
+    for markable in markables:
+        if markable.speaker is not None:
+            ordered[markable.speaker] = None
+            if markable.addressee is not None:
+                ordered[markable.addressee] = None
+        ordered[markable] = None
+    return list(ordered)
+
+
 def find_quotes(syntax: Syntax) -> Iterator[Quote]:
     """Speech in any style of quotation marks, and lines that begin with a speaker's name and a colon."""
     opening, line_start = -1, 0

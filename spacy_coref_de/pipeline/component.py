@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import srsly
 from spacy.language import Language
@@ -23,6 +23,11 @@ from spacy_coref_de.scorers import store
 from spacy_coref_de.scorers.protocol import Scorer
 from spacy_coref_de.scorers.ranker.scorer import Ranker
 from spacy_coref_de.scorers.session import Session
+
+if TYPE_CHECKING:
+    from spacy_coref_de.semantics.reranker import Reranker
+
+_OWN_SEMANTICS = "semantics"
 
 
 class CorefComponent:
@@ -80,14 +85,17 @@ class CorefComponent:
         """A session for the text that begins with this Doc."""
         scorer = self.scorer
         judge = scorer.start()
-        if semantics := self._semantics(doc):
-            from spacy_coref_de.semantics.reranker import load_reranker
-
-            judge = load_reranker(scorer.type, None if semantics is True else Path(semantics)).wrap(judge)
+        if self._uses_semantics(doc):
+            judge = self._reranker().wrap(judge)
         return Session(judge, best_above(scorer.threshold if self.threshold is None else self.threshold))
 
-    def _semantics(self, doc: Doc) -> bool | str:
-        return self.semantics or False
+    def _uses_semantics(self, doc: Doc) -> bool:
+        return self.scorer.type == "salience" if self.semantics is None else bool(self.semantics)
+
+    def _reranker(self) -> "Reranker":
+        from spacy_coref_de.semantics.reranker import load_reranker
+
+        return load_reranker(self.scorer.type, Path(self.semantics) if isinstance(self.semantics, str) else None)
 
     # Training
 
@@ -144,9 +152,13 @@ class CorefComponent:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         store.save_scorer(self.scorer, Path(path))
+        if isinstance(self.semantics, str):
+            self._reranker().to_disk(Path(path, _OWN_SEMANTICS))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CorefComponent":
         self.scorer = store.load_scorer(Path(path))
+        if isinstance(self.semantics, str) and Path(path, _OWN_SEMANTICS).is_dir():
+            self.semantics = str(Path(path, _OWN_SEMANTICS).absolute())
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

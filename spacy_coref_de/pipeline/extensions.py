@@ -10,7 +10,7 @@ from spacy_coref_de.chains.views import Chains, chains_of_doc, chains_of_token
 
 def _stored_by_coreferee(doc: Doc, offset: int | None) -> Any:
     """coreferee uses the same attribute name. Its results stay readable on Docs that we did not resolve."""
-    return doc.user_data.get(("._.", "coref_chains", offset, None))
+    return doc.user_data.get(("._.", "coref_chains", offset, None))  # type: ignore[call-overload]
 
 
 def _doc_chains(doc: Doc) -> Any:

@@ -1,6 +1,6 @@
 """What spaCy finds by name. Every `Language` imports this module, so the rest is imported on first use."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -73,18 +73,14 @@ def make_corpus(path: Path | None, pipelines: str) -> Callable[[Language], Itera
 
 @registry.misc("spacy_coref_de.Ranker.v1")
 def make_ranker(
-    widths: dict[str, int], least_count: int, threshold: float, encoder: str | None, layers: Sequence[int]
+    widths: dict[str, int], encoder: dict[str, Any] | None, least_count: int, excerpts: int, threshold: float
 ) -> Callable[..., Any]:
     from spacy_coref_de.scorers.ranker.network import Shape
-    from spacy_coref_de.scorers.ranker.scorer import Ranker
+    from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
 
+    settings = Settings(threshold, encoder, excerpts)
     return lambda labelled: Ranker.untrained(
-        [passage for passage, _ in labelled],
-        Shape(**widths),
-        least_count=least_count,
-        threshold=threshold,
-        encoder=encoder,
-        layers=layers,
+        (passage for passage, _ in labelled), Shape(**widths), settings, least_count
     )
 
 

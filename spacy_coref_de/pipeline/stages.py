@@ -49,8 +49,8 @@ class ResolverStage(CorefComponent):
         syntax = Syntax(doc)
         return make_passage(syntax, _with_readings(syntax), reflexives=self.reflexives)
 
-    def _semantics(self, doc: Doc) -> bool | str:
-        return super()._semantics(doc) or SEMANTICS in doc.spans
+    def _uses_semantics(self, doc: Doc) -> bool:
+        return super()._uses_semantics(doc) or SEMANTICS in doc.spans
 
 
 def stored_markables(doc: Doc) -> list[Markable] | None:

@@ -13,15 +13,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_coref_de.chains.records import ChainRecord, MentionRecord
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.resolution.markable import NOMINAL_KINDS
 from spacy_coref_de.resolution.readings import THIRD_PERSON
 from spacy_coref_de.scorers.answers import Answers, find_answers
-from spacy_coref_de.scorers.ranker.scorer import Lesson, Ranker
+from spacy_coref_de.scorers.ranker.learning import Lesson
+from spacy_coref_de.scorers.ranker.scorer import Ranker
 
 Labelled = tuple[Passage, Answers]
-EXCERPTS = 3
 
 
 class ParsedCorpus:
@@ -53,18 +52,14 @@ class ParsedCorpus:
 
 
 def labelled_passage(example: Example, read: Callable[[Doc], Passage]) -> Labelled:
-    from spacy_coref_de.corpora.docs import chains_of
+    from spacy_coref_de.corpora.docs import chain_records, chains_of
 
     # spaCy's own reader gives an unparsed copy of the reference, which may itself be parsed.
     passage = read(example.predicted if example.predicted.has_annotation("DEP") else example.reference)
-    chains = [
-        ChainRecord(tuple(MentionRecord(*mention.extent, mention.heads or (mention.extent,)) for mention in chain))
-        for chain in chains_of(example.reference) or ()
-    ]
-    return passage, find_answers(passage, chains)
+    return passage, find_answers(passage, chain_records(chains_of(example.reference) or []))
 
 
-def excerpts(labelled: Labelled, read: Callable[[Doc], Passage]) -> Iterator[Labelled]:
+def excerpts(labelled: Labelled, read: Callable[[Doc], Passage], most: int) -> Iterator[Labelled]:
     """A few sentences from the middle of a text, as texts of their own.
 
     A model that knew only whole articles would take whatever a short text begins with for its topic.
@@ -73,7 +68,7 @@ def excerpts(labelled: Labelled, read: Callable[[Doc], Passage]) -> Iterator[Lab
     sentences = passage.syntax.sentences
     chain_of = {markable.heads: chain for markable, chain in answers.items()}
     choices = random.Random(len(sentences))
-    for _ in range(min(EXCERPTS, len(set(sentences)) // 4)):
+    for _ in range(min(most, len(set(sentences)) // 4)):
         first = choices.randint(2, sentences[-1])
         start, stop = bisect_left(sentences, first), bisect_left(sentences, first + choices.randint(2, 4))
         excerpt = read(passage.syntax.doc[start:stop].as_doc(copy_user_data=False))
@@ -92,7 +87,7 @@ class Lessons:
     def of(self, example: Example, ranker: Ranker, read: Callable[[Doc], Passage]) -> list[Lesson]:
         if example.reference not in self._lessons:
             whole = labelled_passage(example, read)
-            parts = () if ranker.shares_transformer else excerpts(whole, read)  # An excerpt would lack its states.
+            parts = excerpts(whole, read, ranker.settings.excerpts)
             self._lessons[example.reference] = [ranker.study(*labelled) for labelled in (whole, *parts)]
         return self._lessons[example.reference]
 

@@ -38,7 +38,8 @@ class Entity:
         self.readings = first.readings & THIRD_PERSON or THIRD_PERSON
         self.allowed = first.allowed & THIRD_PERSON or THIRD_PERSON
         self.pronoun_readings = 0 if self.nominal else first.readings
-        self.clauses = (first.clause,) if first.is_argument else ()  # The latest in which it is an argument.
+        # The latest clauses in which it is an argument.
+        self.clauses: tuple[int, ...] = (first.clause,) if first.is_argument else ()
 
     def add(self, mention: Markable) -> None:
         # A possessive does not cost an entity the salience of its role in the same sentence (thesis 5.2.1).

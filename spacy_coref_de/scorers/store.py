@@ -46,9 +46,7 @@ def find_model(model: str | Path) -> Path | None:
 def load_scorer(model: str | Path) -> Scorer:
     folder = find_model(model)
     if folder is None:
-        raise ValueError(
-            f"There is no model {str(model)!r}. Choose {', '.join(map(repr, SHIPPED))} or the folder of a trained model."
-        )
+        raise ValueError(f"There is no model {str(model)!r}. Choose {', '.join(SHIPPED)} or a trained model's folder.")
     settings = (folder / SETTINGS).read_bytes()
     names = json.loads(settings).get("files", ())
     return from_files({SETTINGS: settings} | {name: (folder / Path(name).name).read_bytes() for name in names})

@@ -88,7 +88,7 @@ def test_bad_settings_are_named(parser, setting, message):
 
 
 def test_another_language_is_refused():
-    with pytest.raises(ValueError, match="German pipeline.*'en'"):
+    with pytest.raises(ValueError, match=r"German pipeline.*'en'"):
         spacy.blank("en").add_pipe("coref_de")
 
 
@@ -147,10 +147,10 @@ assert "spacy_coref_de.scorers.ranker.transformer" not in sys.modules
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
-WORDS = "er sie ihr sein ich Sie der die das Anna Berg von und Hund sagte sich , . : „ “ \" » ( - 😀 ’s 3".split()
+WORDS = 'er sie ihr sein ich Sie der die das Anna Berg von und Hund sagte sich , . : „ “ " » ( - 😀 ’s 3'
 
 
-@given(st.lists(st.sampled_from([*WORDS, "\n", "\n\n", " ", "\t"]), max_size=40), st.sampled_from([" ", ""]))
+@given(st.lists(st.sampled_from([*WORDS.split(), "\n", "\n\n", " ", "\t"]), max_size=40), st.sampled_from([" ", ""]))
 def test_any_text_gives_well_formed_chains(nlp, words, gap):
     doc = nlp(gap.join(words))
     heads = [tuple(mention) for chain in doc._.coref_chains for mention in chain]

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ import spacy
 from spacy.tokens import Span
 
 from spacy_coref_de.chains.storage import read_chains
+from spacy_coref_de.semantics.knowledge import SHIPPED
 
 CORPUS = Path(__file__).parents[2] / "corpus" / "dev.jsonl"
 TEXT = "Anna Berg leitet die Firma. Sie hat sie 2019 gegründet."
@@ -28,7 +30,10 @@ def test_the_stages_together_equal_the_single_pipe(nlp, parser):
 
 def test_markables_can_be_inspected(parser):
     doc = stage("agreement")(stage("markables")(parser(TEXT)))
-    assert [(span.text, span.label_) for span in doc.spans["coref_de_agreement"]][2:4] == [("Sie", "fem"), ("sie", "fem|plur")]
+    assert [(span.text, span.label_) for span in doc.spans["coref_de_agreement"]][2:4] == [
+        ("Sie", "fem"),
+        ("sie", "fem|plur"),
+    ]
     assert [markable.role for markable in doc._.coref_markables][:4] == ["subject", "object", "subject", "object"]
 
 
@@ -49,3 +54,20 @@ def test_readings_can_be_replaced(parser):
 def test_a_missing_stage_is_named(parser, name, missing):
     with pytest.raises(ValueError, match=f"Add coref_de_{missing}"):
         stage(name)(parser(TEXT))
+
+
+def test_the_semantics_stage_equals_the_setting(parser):
+    text = json.loads(CORPUS.read_text(encoding="utf-8").splitlines()[0])["text"]
+    doc = stage("agreement")(stage("markables")(parser(text)))
+    plain = read_chains(stage("resolver")(doc)).chains
+    expected = read_chains(stage("resolver", semantics=True)(doc)).chains
+    assert read_chains(stage("resolver")(stage("semantics")(doc))).chains == expected != plain
+
+
+def test_a_saved_pipeline_carries_its_own_semantics(parser, tmp_path):
+    shutil.copytree(SHIPPED, tmp_path / "verbs")
+    nlp = spacy.blank("de")
+    expected = read_chains(nlp.add_pipe("coref_de", config={"semantics": str(tmp_path / "verbs")})(parser(TEXT))).chains
+    nlp.to_disk(tmp_path / "saved")
+    shutil.rmtree(tmp_path / "verbs")
+    assert read_chains(spacy.load(tmp_path / "saved").get_pipe("coref_de")(parser(TEXT))).chains == expected

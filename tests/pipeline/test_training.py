@@ -20,12 +20,19 @@ def test_the_project_trains_evaluates_and_packages(tmp_path):
     for name, size in (("train.jsonl", 40), ("dev.jsonl", 4)):
         lines = (ROOT / "corpus" / name).read_text(encoding="utf-8").splitlines(keepends=True)
         (tmp_path / "corpus" / name).write_text("".join(lines[:size]), encoding="utf-8")
-    subprocess.run([sys.executable, "-m", "spacy", "project", "run", "all", tmp_path, "--vars.steps", "120"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "spacy", "project", "run", "all", tmp_path, "--vars.steps", "120"], check=True
+    )
     assert json.loads((tmp_path / "work" / "fast" / "scores.json").read_text())["coref_conll_f"] > 0.4
     package = tmp_path / "work" / "de_coref_fast-1.0.0"
-    assert any(need.startswith("spacy-coref-de>=") for need in json.loads((package / "meta.json").read_text())["requirements"])
+    assert any(
+        need.startswith("spacy-coref-de>=") for need in json.loads((package / "meta.json").read_text())["requirements"]
+    )
     trained = spacy.load(package / "de_coref_fast" / "de_coref_fast-1.0.0")
-    assert trained("Der Minister sagte, dass er zurücktritt.")._.coref_chains.pretty_representation == "0: Minister(1), er(5)"
+    assert (
+        trained("Der Minister sagte, dass er zurücktritt.")._.coref_chains.pretty_representation
+        == "0: Minister(1), er(5)"
+    )
 
 
 def test_the_shipped_model_can_be_trained_further(parser):

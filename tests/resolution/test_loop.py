@@ -31,7 +31,11 @@ def latest_that_fits(anaphor, discourse):
 
 
 def test_a_link_narrows_the_entity():
-    berlin, sein, er = markable("name", NEUTER), markable("possessive", MASCULINE | NEUTER), markable("personal", MASCULINE)
+    berlin, sein, er = (
+        markable("name", NEUTER),
+        markable("possessive", MASCULINE | NEUTER),
+        markable("personal", MASCULINE),
+    )
     discourse = Discourse()
     resolve([berlin, sein, er], discourse, latest_that_fits, best_above(0))
     assert [e.mentions for e in dict.fromkeys(discourse.entities)] == [[berlin, sein], [er]]

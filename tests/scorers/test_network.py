@@ -2,15 +2,15 @@ import numpy as np
 
 from spacy_coref_de.german.passage import read_passage
 from spacy_coref_de.scorers.ranker.network import Shape
-from spacy_coref_de.scorers.ranker.scorer import Ranker
+from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
 
 
 def test_gradients_agree_with_finite_differences(parser):
     passage = read_passage(parser("Anna Berg leitet die Firma. Sie hat sie mit ihrem Bruder gegründet, der sie berät."))
     np.random.seed(0)
-    ranker = Ranker.untrained([passage], Shape(), least_count=1, threshold=0.5, encoder=None, layers=[])
+    ranker = Ranker.untrained(iter([passage]), Shape(), Settings(0.5, None, 0), least_count=1)
     network, rng = ranker.network, np.random.default_rng(0)
-    (block,), _ = ranker.study(passage, {})
+    (block,) = ranker.study(passage, {}).blocks
     values = rng.integers(100, size=(5, 18))
 
     def outputs():

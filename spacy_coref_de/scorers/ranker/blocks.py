@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Protocol
 
 import numpy as np
-from spacy.tokens import Doc
 
 from spacy_coref_de.german.passage import Passage
+from spacy_coref_de.german.speech import speakers_first
 from spacy_coref_de.german.vectors import unit_vectors
 from spacy_coref_de.resolution.markable import Markable
 from spacy_coref_de.scorers.ranker.candidates import WINDOW, WordIndex, nearby_pairs
@@ -20,22 +19,12 @@ from spacy_coref_de.scorers.ranker.pair_features import pair_features
 BLOCK = 384  # Markables: enough to spread NumPy's overhead, few enough for the processor's cache.
 
 
-class Encoder(Protocol):
-    """A source of context, such as a transformer."""
-
-    @property
-    def widths(self) -> tuple[int, int]:
-        """Of a head's row and of a pair's."""
-
-    def encode(self, doc: Doc, heads: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A row for each head token, and one for each pair: a position in `heads` and a token (negative if not in `doc`)."""
-
-
 @dataclass(slots=True)
 class Block:
     """The anaphors are the last of `markables`. Pairs are sorted by anaphor, then nearest first."""
 
     markables: list[Markable]
+    rows: np.ndarray  # Their places in the whole text.
     first: int  # The first anaphor.
     categories: np.ndarray
     words: np.ndarray
@@ -46,7 +35,7 @@ class Block:
     pair_context: np.ndarray | None = None
 
 
-class _Rows:
+class Rows:
     """A matrix that grows in linear time."""
 
     def __init__(self) -> None:
@@ -66,28 +55,16 @@ class _Rows:
         self._size = size
 
 
-def speakers_first(markables: list[Markable]) -> list[Markable]:
-    """Take a speaker before the speech, as in „Ich komme“, sagte Anna. Then ich finds all that is known of Anna."""
-    ordered: dict[Markable, None] = {}
-    for markable in markables:
-        if markable.speaker is not None:
-            ordered[markable.speaker] = None
-            if markable.addressee is not None:
-                ordered[markable.addressee] = None
-        ordered[markable] = None
-    return list(ordered)
-
-
 class BlockReader:
     """Reads one text, passage by passage."""
 
-    def __init__(self, vocabulary: Vocabulary, encoder: Encoder | None) -> None:
-        self._vocabulary, self._encoder = vocabulary, encoder
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
         self._markables: list[Markable] = []
         self._key_maker, self._index = KeyMaker(), WordIndex()
         self._seen: Counter[int] = Counter()
         self._key_names: list[str] = []
-        self._keys, self._categories, self._words, self._context = _Rows(), _Rows(), _Rows(), _Rows()
+        self._keys, self._categories, self._words = Rows(), Rows(), Rows()
 
     def read(self, passage: Passage) -> Iterator[Block]:
         markables, first = speakers_first(passage.markables), len(self._markables)
@@ -105,12 +82,12 @@ class BlockReader:
         self._categories.append(self._vocabulary.rows(categories))
         self._words.append(word_rows(passage, markables))
         for start in range(0, len(markables), BLOCK):
-            yield self._block(passage, first + start, matches[start : start + BLOCK])
+            yield self._block(first + start, matches[start : start + BLOCK])
 
     @classmethod
     def categorize(cls, passage: Passage) -> Categories:
         """The categories of a whole text, for building a vocabulary."""
-        return cls(Vocabulary({}), None)._describe(passage, passage.markables)[1]
+        return cls(Vocabulary({}))._describe(passage, passage.markables)[1]
 
     def _describe(self, passage: Passage, markables: list[Markable]) -> tuple[dict[str, list[int]], Categories]:
         columns = self._key_maker.columns(passage, markables)
@@ -122,7 +99,7 @@ class BlockReader:
             seen[stem], remaining[stem] = count + 1, rest
         return columns, categorize(passage, markables, earlier, later)
 
-    def _block(self, passage: Passage, start: int, matches: list[list[int]]) -> Block:
+    def _block(self, start: int, matches: list[list[int]]) -> Block:
         stop, window_start = start + len(matches), max(start - WINDOW, 0)
         matched = np.fromiter(chain.from_iterable(matches), np.int64)
         far = np.unique(matched[matched < window_start])
@@ -145,11 +122,4 @@ class BlockReader:
         steps, firsts = rows[anaphors] - rows[antecedents], np.searchsorted(anaphors, anaphors)
         features = pair_features(keys.take(anaphors), keys.take(antecedents), steps, firsts, cosines).T
         markables = [self._markables[row] for row in rows.tolist()]
-        block = Block(markables, first, self._categories.array[rows], words, anaphors, antecedents, features)
-        if self._encoder is not None:
-            tokens = np.array([markable.head for markable in markables]) - passage.origin.token
-            token_pairs = np.stack([anaphors - first, tokens[antecedents]], axis=1)
-            context, block.pair_context = self._encoder.encode(passage.syntax.doc, tokens[first:], token_pairs)
-            self._context.append(context)
-            block.context = self._context.array[rows]
-        return block
+        return Block(markables, rows, first, self._categories.array[rows], words, anaphors, antecedents, features)

@@ -1,4 +1,4 @@
-"""Which earlier markables are scored for each markable: a few of every sort nearby, and matching words at any distance."""
+"""Which earlier markables are scored: a few of every sort nearby, and matching words at any distance."""
 
 from collections import defaultdict
 

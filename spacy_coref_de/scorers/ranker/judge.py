@@ -14,6 +14,7 @@ from spacy_coref_de.resolution.loop import Candidate, Discourse
 from spacy_coref_de.resolution.markable import Markable
 from spacy_coref_de.scorers.protocol import Rejection
 from spacy_coref_de.scorers.ranker.blocks import Block, BlockReader
+from spacy_coref_de.scorers.ranker.context import Context
 from spacy_coref_de.scorers.ranker.entity_features import ENTITY_OFFSETS, entity_features
 from spacy_coref_de.scorers.ranker.keys import seeker
 from spacy_coref_de.scorers.ranker.network import Network
@@ -50,11 +51,11 @@ class EntityWeigher:
         markables, news = block.markables, new.tolist()
         kept = np.flatnonzero((pairs >= LEAST_PAIR) & (new[block.anaphors - block.first] < SURELY_NEW))
         kept = kept[np.argsort(-pairs[kept], kind="stable")]
-        self._shortlists = shortlists = {}
+        self._shortlists = {}
         for anaphor, antecedent, probability in zip(
             block.anaphors[kept].tolist(), block.antecedents[kept].tolist(), pairs[kept].tolist(), strict=True
         ):
-            shortlist = shortlists.setdefault(markables[anaphor], (news[anaphor - block.first], []))
+            shortlist = self._shortlists.setdefault(markables[anaphor], (news[anaphor - block.first], []))
             shortlist[1].append((probability, markables[antecedent]))
         return markables[block.first :]
 
@@ -104,12 +105,14 @@ class EntityWeigher:
 
 
 class RankerJudge(EntityWeigher):
-    def __init__(self, network: Network, reader: BlockReader) -> None:
+    def __init__(self, network: Network, reader: BlockReader, context: Context | None) -> None:
         super().__init__(network)
-        self._reader = reader
+        self._reader, self._context = reader, context
 
     def prepare(self, passage: Passage) -> Iterator[Markable]:
         for block in self._reader.read(passage):
+            if self._context is not None:
+                self._context.fill(block, passage.syntax.doc, passage.origin.token)
             scores, new, _ = self._network.score_pairs(block)
             self._block = block
             yield from self.shortlist(block, *softmax(block, scores, new))

@@ -1,95 +1,101 @@
 """The ranker as a scorer: built, trained, stored and loaded."""
 
 import io
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from importlib.util import find_spec
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.scorers.answers import Answers
-from spacy_coref_de.scorers.ranker.blocks import Block, BlockReader, Encoder
+from spacy_coref_de.scorers.ranker.blocks import BlockReader
+from spacy_coref_de.scorers.ranker.context import Context, Encoder
 from spacy_coref_de.scorers.ranker.judge import RankerJudge
-from spacy_coref_de.scorers.ranker.learning import learn
+from spacy_coref_de.scorers.ranker.learning import Lesson, learn
 from spacy_coref_de.scorers.ranker.mention_features import Vocabulary
 from spacy_coref_de.scorers.ranker.network import Network, Shape
 from spacy_coref_de.scorers.ranker.shared_transformer import SharedEncoder, token_states
 
 WEIGHTS = "weights.npz"
-SHARED = "pipeline"
-Lesson = tuple[list[Block], Answers]
+SHARED = {"name": "pipeline"}
 
 
-def make_encoder(name: str | None, layers: Sequence[int], width: int) -> Encoder | None:
-    if name is None:
+@dataclass(frozen=True)
+class Settings:
+    threshold: float
+    encoder: dict[str, Any] | None  # `SHARED`, or the fields of a `TransformerEncoder`.
+    excerpts: int  # How many to draw from each training text, at most.
+
+
+def _make_encoder(settings: dict[str, Any] | None, width: int) -> Encoder | None:
+    if settings is None:
         return None
-    if name == SHARED:
+    if settings == SHARED:
         return SharedEncoder(width)
     if find_spec("spacy_transformers") is None:
-        raise ImportError(
-            "This model needs a transformer. Install spacy-coref-de with its extra, as in: pip install '.[transformers]'"
-        )
+        raise ImportError("This model needs the extra 'transformers'. In the checkout: pip install '.[transformers]'")
     from spacy_coref_de.scorers.ranker.transformer import TransformerEncoder
 
-    return TransformerEncoder(name, tuple(layers))
+    return TransformerEncoder(**settings)
 
 
 class Ranker:
     type = "ranker"
 
-    def __init__(
-        self, network: Network, vocabulary: Vocabulary, *, threshold: float, encoder: str | None, layers: Sequence[int]
-    ) -> None:
-        self.network, self.vocabulary, self.threshold = network, vocabulary, threshold
-        self._encoder_settings = {"encoder": encoder, "layers": list(layers)}
-        self._encoder = make_encoder(encoder, layers, network.shape.context)
-        self.shares_transformer = encoder == SHARED
+    def __init__(self, network: Network, vocabulary: Vocabulary, settings: Settings) -> None:
+        self.network, self.vocabulary, self.settings, self.threshold = network, vocabulary, settings, settings.threshold
+        self._encoder = _make_encoder(settings.encoder, network.shape.context)
+        self._is_tuned = bool(settings.encoder and settings.encoder.get("rank"))
         self._rng = np.random.default_rng(0)
 
     @classmethod
-    def untrained(
-        cls,
-        passages: Sequence[Passage],
-        shape: Shape,
-        *,
-        least_count: int,
-        threshold: float,
-        encoder: str | None,
-        layers: Sequence[int],
-    ) -> "Ranker":
+    def untrained(cls, passages: Iterator[Passage], shape: Shape, settings: Settings, least_count: int) -> "Ranker":
         """Values of a category that the passages show less than `least_count` times share one row."""
-        samples = (BlockReader.categorize(passage) for passage in passages if passage.markables)
+        first = next(passages, None)
+        if first is None:
+            raise ValueError("The training corpus has no text.")
+        samples = (BlockReader.categorize(passage) for passage in chain([first], passages) if passage.markables)
         vocabulary = Vocabulary.collect(samples, least_count)
-        width = token_states(passages[0].syntax.doc)[0].shape[1] if encoder == SHARED else 0
-        if source := make_encoder(encoder, layers, width):
-            shape = replace(shape, context=source.widths[0], pair_context=source.widths[1])
-        # spaCy seeds NumPy's global generator from the training config.
-        network = Network.untrained(shape, vocabulary.size, np.random.default_rng(np.random.randint(2**31)))
-        return cls(network, vocabulary, threshold=threshold, encoder=encoder, layers=layers)
+        width = 0
+        if settings.encoder == SHARED:
+            width = token_states(first.syntax.doc)[0].shape[1]
+            settings = replace(settings, excerpts=0)  # They would lack the transformer's output.
+        rng = np.random.default_rng(np.random.randint(2**31))  # spaCy seeds NumPy from the training config.
+        if encoder := _make_encoder(settings.encoder, width):
+            shape = replace(shape, context=encoder.widths[0], pair_context=encoder.widths[1])
+        network = Network.untrained(shape, vocabulary.size, rng, encoder.new_weights(rng) if encoder else {})
+        return cls(network, vocabulary, settings)
 
     @classmethod
-    def from_files(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ranker":
+    def from_files(cls, stored: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ranker":
         with np.load(io.BytesIO(files[WEIGHTS]), allow_pickle=False) as arrays:
-            weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        options = {name: settings[name] for name in ("threshold", "encoder", "layers")}
-        return cls(Network(Shape(**settings["shape"]), weights), Vocabulary(settings["vocabulary"]), **options)
+            network = Network(Shape(**stored["shape"]), dict(arrays))
+        return cls(network, Vocabulary(stored["vocabulary"]), Settings(**stored["settings"]))
 
     def to_files(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         weights = io.BytesIO()
         arrays: dict[str, Any] = self.network.weights()
         np.savez(weights, **arrays)
-        settings = {"threshold": self.threshold, **self._encoder_settings, "shape": asdict(self.network.shape)}
-        return settings | {"vocabulary": self.vocabulary.values}, {WEIGHTS: weights.getvalue()}
+        stored = {"settings": asdict(self.settings), "shape": asdict(self.network.shape)}
+        return stored | {"vocabulary": self.vocabulary.values}, {WEIGHTS: weights.getvalue()}
 
     def start(self) -> RankerJudge:
-        return RankerJudge(self.network, BlockReader(self.vocabulary, self._encoder))
+        return RankerJudge(self.network, BlockReader(self.vocabulary), self._context())
 
     def study(self, passage: Passage, answers: Answers) -> Lesson:
-        """All of a labelled text that stays the same from one epoch to the next."""
-        blocks = BlockReader(self.vocabulary, self._encoder).read(passage)
-        return [replace(block, features=block.features.astype(np.float16, order="C")) for block in blocks], answers
+        blocks = list(BlockReader(self.vocabulary).read(passage))
+        frozen = None if self._is_tuned else self._context()
+        for block in blocks:
+            block.features = block.features.astype(np.float16, order="C")
+            if frozen is not None:
+                frozen.fill(block, passage.syntax.doc)
+        return Lesson(passage.syntax.doc, blocks, answers)
 
     def learn(self, lesson: Lesson, dropout: float) -> float:
-        return learn(self.network, *lesson, dropout, self._rng)
+        return learn(self.network, lesson, self._encoder if self._is_tuned else None, dropout, self._rng)
+
+    def _context(self) -> Context | None:
+        return None if self._encoder is None else Context(self._encoder, self.network.weights())

@@ -1,10 +1,13 @@
 """Context from the pipeline's own `transformer` component, which has then run already."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from spacy.tokens import Doc
 from thinc.api import get_current_ops
+
+from spacy_coref_de.scorers.ranker.context import Backprop
 
 
 def token_states(doc: Doc) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -24,10 +27,15 @@ class SharedEncoder:
     def widths(self) -> tuple[int, int]:
         return self.width, 0
 
-    def encode(self, doc: Doc, heads: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def new_weights(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        return {}
+
+    def encode(
+        self, doc: Doc, heads: np.ndarray, pairs: np.ndarray, weights: Mapping[str, np.ndarray], is_train: bool
+    ) -> tuple[np.ndarray, np.ndarray, Backprop]:
         states, pieces, edges = token_states(doc)
         rows = np.zeros((len(heads), self.width), np.float16)
         for row, head in enumerate(heads):
             if len(own := pieces[edges[head] : edges[head + 1]]):
                 rows[row] = states[own].mean(axis=0)
-        return rows, np.zeros((len(pairs), 0), np.float16)
+        return rows, np.zeros((len(pairs), 0), np.float16), lambda *_: {}

@@ -1,18 +1,17 @@
-"""Context from a frozen transformer: its states at each head word, and its attention between two heads."""
+"""Context from a transformer: its states at each head word, and its attention between two heads."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterator, Mapping
+from dataclasses import astuple, dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
-from spacy_transformers.layers import TransformerModel
-from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-from thinc.api import get_current_ops, get_torch_default_device
-from transformers import BertConfig, BertModel, BertTokenizerFast, PretrainedConfig
-from transformers.utils import logging
+from thinc.api import get_current_ops
+
+from spacy_coref_de.scorers.ranker.bert import Bert
+from spacy_coref_de.scorers.ranker.context import Backprop
 
 # A window in word pieces: context on the left, the part that is read, and context on the right.
 LEFT, CORE, RIGHT = 96, 336, 24
@@ -41,68 +40,65 @@ def windows(sizes: np.ndarray, first: int, stop: int) -> Iterator[Window]:
         first = core_end
 
 
-@cache
-def _load(name: str, depth: int) -> TransformerModel:
-    """Layers above `depth` are never built. On a processor that has bfloat16 arithmetic, it is used."""
-    settings = {
-        "num_hidden_layers": depth,
-        "output_hidden_states": True,
-        "output_attentions": True,
-        "attn_implementation": "eager",
-    }
-    # Older BERT checkpoints, gbert among them, do not name their architecture.
-    is_typed = "model_type" in PretrainedConfig.get_config_dict(name)[0]
-    classes: Any = () if is_typed else (BertConfig, BertModel, BertTokenizerFast)
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # It would list every weight of the layers left out.
-    try:
-        loaded = huggingface_from_pretrained(name, {}, settings, *classes)
-    finally:
-        logging.set_verbosity(verbosity)
-    if get_torch_default_device().type == "cpu" and torch.cpu._is_avx512_bf16_supported():
-        loaded.transformer.to(torch.bfloat16)
-    model = TransformerModel(name, get_spans=lambda spans: [[span] for span in spans])
-    model.attrs["set_transformer"](model, loaded)
-    return model
-
-
-@dataclass(frozen=True)
+@dataclass
 class TransformerEncoder:
-    """`layers` are those whose states are read; attention is read from all up to the highest."""
+    """States are read from `layers`, counted from 1; attention from all above the `frozen` ones up to the highest."""
 
     name: str
     layers: tuple[int, ...]
+    frozen: int
+    rank: int  # Of the adapters; 0 for none.
 
-    @property
-    def model(self) -> TransformerModel:
-        return _load(self.name, max(self.layers))
+    @cached_property
+    def _bert(self) -> Bert:
+        return Bert(self.name, self.frozen, max(self.layers))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TransformerEncoder, astuple(self)
 
     @property
     def widths(self) -> tuple[int, int]:
-        """Of a head's row and of a pair's."""
-        config = self.model.transformer.config
-        return len(self.layers) * config.hidden_size, 2 * max(self.layers) * config.num_attention_heads
+        config = self._bert.config
+        return len(self.layers) * config.hidden_size, 2 * (max(self.layers) - self.frozen) * config.num_attention_heads
 
-    def encode(self, doc: Doc, heads: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def new_weights(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        return self._bert.new_adapters(self.rank, rng)
+
+    def encode(
+        self, doc: Doc, heads: np.ndarray, pairs: np.ndarray, weights: Mapping[str, np.ndarray], is_train: bool
+    ) -> tuple[np.ndarray, np.ndarray, Backprop]:
+        self._bert.use(weights, is_train)
         states = np.zeros((len(heads), self.widths[0]), np.float16)
-        attention = np.zeros((len(pairs), self.widths[1]), np.float16)
-        low, high = max(heads.min() - LEFT, 0), min(heads.max() + 1 + RIGHT, len(doc))
-        pieces = self.model.tokenizer([token.text for token in doc[low:high]], add_special_tokens=False, verbose=False)
-        sizes = np.array(list(map(len, pieces["input_ids"])))
+        attention = np.zeros((len(pairs), self.widths[1]), np.float32 if self.rank else np.float16)
         anaphors, antecedents = heads[pairs[:, 0]], pairs[:, 1]
-        for window in windows(sizes, heads.min() - low, heads.max() + 1 - low):
-            start, core, core_end, end = (int(token + low) for token in window)
+        outputs, places = [], []
+        for start, core, core_end, end in self._windows(doc, int(heads.min()), int(heads.max()) + 1):
             read = (heads >= core) & (heads < core_end)
             if read.any():
                 seen = read[pairs[:, 0]] & (antecedents >= start) & (antecedents < end)
                 tokens = heads[read] - start, anaphors[seen] - start, antecedents[seen] - start
-                states[read], attention[seen] = self._read(self.model.predict([doc[start:end]]), *tokens)
-        return states, attention
+                tensors = self._read(self._bert(doc[start:end], is_train), *tokens)
+                states[read], attention[seen] = (tensor.detach().cpu().numpy() for tensor in tensors)
+                outputs += tensors
+                places.append((read, seen))
 
-    @torch.inference_mode()
-    def _read(
-        self, batch: Any, heads: np.ndarray, anaphors: np.ndarray, antecedents: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+        def backprop(d_states: np.ndarray, d_attention: np.ndarray) -> dict[str, np.ndarray]:
+            parts = [part for read, seen in places for part in (d_states[read], d_attention[seen])]
+            adapters = self._bert.adapters
+            gradients = torch.autograd.grad(
+                outputs, list(adapters.values()), [torch.from_numpy(part).to(outputs[0]) for part in parts]
+            )
+            return {name: gradient.float().cpu().numpy() for name, gradient in zip(adapters, gradients, strict=True)}
+
+        return states, attention, backprop
+
+    def _windows(self, doc: Doc, first: int, stop: int) -> Iterator[Window]:
+        low, high = max(first - LEFT, 0), min(stop + RIGHT, len(doc))
+        pieces = self._bert.tokenizer([token.text for token in doc[low:high]], add_special_tokens=False, verbose=False)
+        for window in windows(np.array(list(map(len, pieces["input_ids"]))), first - low, stop - low):
+            yield Window(*(token + low for token in window))
+
+    def _read(self, batch: Any, heads: np.ndarray, anaphors: np.ndarray, antecedents: np.ndarray) -> list[torch.Tensor]:
         output = batch.model_output
         last = output.last_hidden_state
         lengths, pieces = (get_current_ops().to_numpy(array) for array in (batch.align.lengths, batch.align.dataXd))
@@ -112,7 +108,8 @@ class TransformerEncoder:
         head, anaphor, antecedent = np.split(places, [len(heads), len(heads) + len(anaphors)])
         sums = torch.from_numpy(belongs[tokens]).to(last)
         means = sums / sums.sum(1, keepdim=True).clamp(min=1)
-        states = torch.cat([means[head] @ output.hidden_states[layer][0] for layer in self.layers], dim=1)
-        between = torch.cat([means @ (layer[0] @ sums.T) for layer in output.attentions]).permute(1, 2, 0)
-        attention = torch.cat([between[anaphor, antecedent], between[antecedent, anaphor]], dim=1)
-        return states.half().cpu().numpy(), attention.float().sqrt().half().cpu().numpy()
+        states = torch.cat([means[head] @ output.hidden_states[n - self.frozen][0] for n in self.layers], dim=1)
+        between = torch.cat([means @ (layer[0] @ sums.T) for layer in output.attentions]).flatten(1)
+        cells = np.stack([anaphor * len(tokens) + antecedent, antecedent * len(tokens) + anaphor], axis=1)
+        attention = between.T.contiguous().index_select(0, torch.from_numpy(cells.ravel()).to(last.device))
+        return [states.float(), (attention.reshape(len(cells), 2 * len(between)).float() + 1e-4).sqrt()]

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import prod
 
 from spacy_coref_de.german.passage import Passage
+from spacy_coref_de.german.speech import speakers_first
 from spacy_coref_de.resolution.loop import Candidate, Discourse
 from spacy_coref_de.resolution.markable import NOMINAL_KINDS, Markable
 from spacy_coref_de.scorers.protocol import Rejection
-from spacy_coref_de.scorers.ranker.blocks import speakers_first
 from spacy_coref_de.scorers.salience import nominals, speakers
 from spacy_coref_de.scorers.salience.access import EntityAccess, is_third_person, is_weighed, takes_part
 from spacy_coref_de.scorers.salience.features import Describe, Features

@@ -1,0 +1,107 @@
+"""A pretrained BERT through spacy-transformers, cut to the layers that are read, with low-rank adapters."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Span
+from spacy_transformers.layers import TransformerModel
+from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from thinc.api import get_torch_default_device
+from transformers import BertConfig, BertModel, BertTokenizerFast, PretrainedConfig
+from transformers.utils import logging
+
+ADAPTER_SCALE = 0.5
+
+
+class _Stem(torch.nn.Module):
+    """The embeddings and the frozen layers. In training their output is kept, as later epochs would only repeat it."""
+
+    def __init__(self, embeddings: torch.nn.Module, layers: list[torch.nn.Module]) -> None:
+        super().__init__()
+        self._parts = [embeddings, *layers]  # In a plain list, PyTorch neither trains them nor records their output.
+        self._kept: dict[tuple[int, ...], torch.Tensor] = {}
+
+    @torch.no_grad()
+    def forward(self, input_ids: torch.Tensor, **inputs: Any) -> torch.Tensor:
+        key = tuple(input_ids[0].tolist())
+        if key in self._kept:
+            return self._kept[key].to(input_ids.device)
+        states = self._parts[0](input_ids=input_ids, **inputs)
+        for layer in self._parts[1:]:
+            output = layer(states)
+            states = output[0] if isinstance(output, tuple) else output
+        if self.training:
+            self._kept[key] = states.cpu()
+        return states
+
+
+def _load(name: str, depth: int) -> Any:
+    settings = {
+        "num_hidden_layers": depth,
+        "output_hidden_states": True,
+        "output_attentions": True,
+        "attn_implementation": "eager",
+        "attention_probs_dropout_prob": 0.0,
+        "hidden_dropout_prob": 0.0,
+    }
+    # Older BERT checkpoints, gbert among them, do not name their architecture.
+    is_typed = "model_type" in PretrainedConfig.get_config_dict(name)[0]
+    classes: Any = () if is_typed else (BertConfig, BertModel, BertTokenizerFast)
+    verbosity, had_progress_bar = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()  # It would list every weight of the layers left out.
+    logging.disable_progress_bar()
+    try:
+        return huggingface_from_pretrained(name, {}, settings, *classes)
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_progress_bar:
+            logging.enable_progress_bar()
+
+
+class Bert:
+    """Only the layers above the `frozen` ones report their states and attention, and get adapters (Hu et al. 2021)."""
+
+    def __init__(self, name: str, frozen: int, depth: int) -> None:
+        loaded = _load(name, depth)
+        module = loaded.transformer.eval().requires_grad_(False)
+        if get_torch_default_device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+            module.to(torch.bfloat16)
+        module.embeddings = _Stem(module.embeddings, list(module.encoder.layer[:frozen]))
+        module.encoder.layer = module.encoder.layer[frozen:]
+        self.config, self.tokenizer = module.config, loaded.tokenizer
+        self._model = TransformerModel(name, get_spans=lambda spans: [[span] for span in spans])
+        self._model.attrs["set_transformer"](self._model, loaded)
+        self._linears = {path: m for path, m in module.encoder.named_modules() if isinstance(m, torch.nn.Linear)}
+        self.adapters: dict[str, torch.Tensor] = {}
+        for path, linear in self._linears.items():
+            linear.register_forward_hook(partial(self._adapt, path))
+
+    def new_adapters(self, rank: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        """Adapters that do not change anything yet."""
+        weights = {}
+        for path, linear in self._linears.items() if rank else ():
+            weights[f"{path}.down"] = rng.normal(0, linear.in_features**-0.5, (linear.in_features, rank))
+            weights[f"{path}.up"] = np.zeros((rank, linear.out_features))
+        return weights
+
+    def use(self, weights: Mapping[str, np.ndarray], is_train: bool) -> None:
+        """Take the adapters among these weights."""
+        like = next(iter(self._linears.values())).weight
+        self.adapters = {
+            name: torch.tensor(array).to(like).requires_grad_(is_train)
+            for name, array in weights.items()
+            if name.endswith((".down", ".up"))
+        }
+
+    def __call__(self, span: Span, is_train: bool) -> Any:
+        """spacy-transformers' `FullTransformerBatch` of one span."""
+        return self._model([span], is_train)[0]
+
+    def _adapt(self, path: str, _: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
+        if not self.adapters:
+            return output
+        narrow = inputs[0][0] @ self.adapters[f"{path}.down"]
+        return torch.addmm(output[0], narrow, self.adapters[f"{path}.up"], alpha=ADAPTER_SCALE)[None]
