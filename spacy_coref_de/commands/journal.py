@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -51,18 +52,27 @@ class Journal:
 
 @contextmanager
 def open_journal(output: Path, fingerprint: bytes) -> Iterator[Journal]:
-    """The journal is removed if the block ends without an error."""
+    """The journal stays if the block fails after a document was finished."""
     path = output.with_name(output.name + SUFFIX)
+    is_needed = True
     try:
-        with closing(sqlite3.connect(path, timeout=2)) as database:
+        with closing(sqlite3.connect(path, timeout=1)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
             _prepare(database, path)
-            yield Journal(database, fingerprint)
+            try:
+                yield Journal(database, fingerprint)
+            except BaseException:
+                if is_needed := bool(database.execute("SELECT 1 FROM parts").fetchone()):
+                    print(f"The finished documents are in {path}. The same command resumes.", file=sys.stderr)
+                raise
+            is_needed = False
     except sqlite3.Error as error:
         if error.sqlite_errorname == "SQLITE_BUSY":
             raise OSError(f"Another run is writing {output}.") from error
         raise OSError(f"Cannot keep finished documents in {path}: {error}.") from error
-    path.unlink()
+    finally:
+        if not is_needed:
+            path.unlink()
 
 
 def _prepare(database: sqlite3.Connection, path: Path) -> None:

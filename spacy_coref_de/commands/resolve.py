@@ -86,9 +86,9 @@ def resolve(
     from spacy_coref_de.corpora.files import plain_name
     from spacy_coref_de.texts.loading import Settings
 
-    if sys.stdin.isatty() and not paths:
+    if not paths and sys.stdin.isatty():
         raise ValueError("Name a file or folder, or pipe text in. To type it, give - as the file.")
-    if sys.stdin.isatty() and STANDARD_INPUT in (paths or ()):
+    if STANDARD_INPUT in (paths or ()) and sys.stdin.isatty():
         typer.echo("Type the text, and end it with Ctrl-D (on Windows, Ctrl-Z and Enter).", err=True)
     paths, output = paths or [STANDARD_INPUT], None if output == STANDARD_INPUT else output
     if output is not None and (output.is_dir() or not output.parent.is_dir()):

@@ -49,7 +49,8 @@ class Run:
     def _write_resumably(self, entries: Iterable[Entry], target: Path, progress: Callable[[float], None]) -> None:
         with open_journal(target, self._fingerprint()) as journal:
             missing = journal.missing(entries, progress)
-            with closing(run_jobs(missing, self._settings, self._output, self._jobs, progress)) as batches:
+            batches = run_jobs(missing, self._settings, self._output, self._jobs, progress, in_order=False)
+            with closing(batches):
                 for finished in batches:
                     journal.add(finished)
             with write_whole(target, binary=True) as stream:

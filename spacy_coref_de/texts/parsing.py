@@ -56,13 +56,14 @@ def cut(text: str) -> Iterator[tuple[int, str]]:
 
 
 def batches(sized: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
-    """Group items, given with their number of characters, into batches of about `BATCH` characters."""
-    batch, total = [], 0
+    """Group items, given with their number of characters, into batches of `BATCH` at most. A larger item is alone."""
+    batch: list[Item] = []
+    total = 0
     for item, size in sized:
-        batch.append(item)
-        total += size + 20  # So that empty texts fill a batch too.
-        if total >= BATCH:
+        if batch and total + size > BATCH:
             yield batch
             batch, total = [], 0
+        batch.append(item)
+        total += size + 20  # So that empty texts fill a batch too.
     if batch:
         yield batch

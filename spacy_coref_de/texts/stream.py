@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy_coref_de.chains.records import Offsets
 from spacy_coref_de.chains.storage import SCORE_DIGITS
 from spacy_coref_de.german.passage import Passage
-from spacy_coref_de.resolution.markable import Markable
+from spacy_coref_de.resolution.markable import NAME, NOMINAL_KINDS, Markable
 from spacy_coref_de.texts.cleaning import CleanText
 from spacy_coref_de.texts.parsing import Parser, cut
 from spacy_coref_de.texts.parties import Parties
@@ -39,6 +39,13 @@ class CorefStream:
     def speakers(self) -> dict[str, int]:
         """The entity of each speaker and addressee that was named."""
         return {name: self._entity(markable) for name, markable in self._parties.named.items()}
+
+    def name(self, entity: int) -> str:
+        """A speaker's name, or else the words of the entity's first name, noun or mention."""
+        for name, known in self.speakers.items():
+            if known == entity:
+                return name
+        return min(self.entities[entity], key=lambda m: (m.kind != NAME, m.kind not in NOMINAL_KINDS)).text
 
     def feed(self, text: str, speaker: str | None = None, addressee: str | None = None) -> list[StreamMention]:
         """Resolve the next piece, which is one paragraph or more, and return all its mentions in reading order."""

@@ -82,6 +82,7 @@ def test_a_text_past_the_limit_is_refused(run):
     assert result.exit_code == 1
     assert "long.txt: The text has more than 10,000,000 characters" in result.stderr
     assert Path("out.jsonl").read_text() == "earlier"
+    assert not Path("out.jsonl.unfinished").exists()
 
 
 def test_folders(run):

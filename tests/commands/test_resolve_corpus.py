@@ -1,7 +1,6 @@
 import json
 import os
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from spacy_coref_de.commands.outputs import Output
 from spacy_coref_de.texts import parsing
 
 COUNT = 30
-forks = pytest.mark.skipif(sys.platform != "linux", reason="only forked jobs see what the test has patched")
+forks = pytest.mark.skipif(jobs.START_METHOD != "fork", reason="only forked jobs see what the test has patched")
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +43,8 @@ def press_ctrl_c():
 def test_jobs_and_batch_size_change_nothing(run, monkeypatch, format):
     expected = run("resolve", "in.jsonl", "-f", format).stdout
     assert run("resolve", "in.jsonl", "-f", format, "--jobs", "2").stdout == expected
+    run("resolve", "in.jsonl", "-f", format, "--jobs", "2", "-o", "out")
+    assert Path("out").read_text("utf-8") == expected
     monkeypatch.setattr(parsing, "BATCH", 100_000)
     assert run("resolve", "in.jsonl", "-f", format).stdout == expected
 
@@ -77,6 +78,13 @@ def test_stale_results_are_never_used(run, monkeypatch, change):
     assert Path("out.jsonl").read_bytes() == run(*command).stdout_bytes
 
 
+def test_jobs_also_work_where_they_cannot_fork(run, monkeypatch):
+    expected = run("resolve", "in.jsonl").stdout
+    monkeypatch.setattr(jobs, "START_METHOD", "spawn")
+    monkeypatch.setattr(parsing, "BATCH", 100_000)  # One batch, so that only one job must start.
+    assert run("resolve", "in.jsonl", "--jobs", "2").stdout == expected
+
+
 @forks
 def test_a_killed_job_is_reported_and_its_run_resumes(run, monkeypatch):
     with monkeypatch.context() as patch:
@@ -104,4 +112,4 @@ def test_input_is_read_only_a_little_ahead(count):
     entries = (jobs.Entry({"id": n, "text": "Sie kam."}, parsing.BATCH, True) for n in range(1000))
     with closing(jobs.run_jobs(entries, jobs.Settings(), Output("jsonl"), count, lambda size: None)) as batches:
         next(batches)
-    assert next(entries).record["id"] <= jobs.AHEAD * count + 1
+    assert next(entries).record["id"] <= jobs.AHEAD * count + 2

@@ -31,6 +31,7 @@ def test_two_parties_swap_ich_and_du(nlp):
     assert first["Ich"] == first["meinen"] == second["dir"] == third["Anna"] == anna
     assert first["du"] == second["ich"] == third["Ben"] == ben
     assert first["meinen Bruder"] == second["ihn"] == second["Er"]
+    assert [stream.name(second[word]) for word in ("ich", "Er", "dir")] == ["Ben", "meinen Bruder", "Anna"]
 
 
 def test_polite_sie_with_user_names(nlp):
