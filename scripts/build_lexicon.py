@@ -113,10 +113,12 @@ def build_first_names(lexical: Path) -> dict[str, int]:
         for row in csv.DictReader(io.StringIO(table)):
             if re.fullmatch(r"[^\W\d]{3,}", name := row.get("vorname") or "") and name.istitle():
                 counts[normalize(name)][GENDERS[row["geschlecht"]]] += int(row["anzahl"])
+    totals = {name: genders.total() for name, genders in counts.items()}
     return {
         name: sum(gender for gender, count in genders.items() if count > 0.15 * genders.total())
         for name, genders in counts.items()
-        if genders.total() >= 3
+        # A rare name that looks like the genitive of a common one (Annas) nearly always is that genitive.
+        if genders.total() >= max(3, totals.get(name.removesuffix("s"), 0) / 50)
     }
 
 

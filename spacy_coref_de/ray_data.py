@@ -17,7 +17,7 @@ from pathlib import Path
 from spacy_coref_de.corpora.document import Document
 from spacy_coref_de.corpora.jsonl import format_jsonl, record_from_document
 from spacy_coref_de.texts.loading import Settings, bounded_memory, load_pipeline
-from spacy_coref_de.texts.parsing import batches
+from spacy_coref_de.texts.pieces import batches
 from spacy_coref_de.texts.records import Record, parse_record, resolved_document, to_utf8
 from spacy_coref_de.texts.whole import resolve_all
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from spacy_coref_de.commands.inputs import Entry
 from spacy_coref_de.commands.outputs import Output
 from spacy_coref_de.texts.loading import Settings, bounded_memory, load_pipeline
-from spacy_coref_de.texts.parsing import batches
+from spacy_coref_de.texts.pieces import batches
 from spacy_coref_de.texts.whole import resolve_all
 
 # Forked jobs share the pipeline that this process has loaded. Only Linux forks safely.

@@ -1,6 +1,5 @@
 """Parsing a key that lacks the heads or parts of speech that scoring needs."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import spacy
@@ -8,10 +7,9 @@ from spacy.language import Language
 
 from spacy_coref_de.corpora.docs import document_from_doc
 from spacy_coref_de.corpora.document import Document
+from spacy_coref_de.texts.pieces import cut
 
 DEFAULT_PIPELINE = "de_core_news_md"
-# Characters parsed at once. It bounds the memory that a novel takes.
-_PIECE = 20_000
 
 
 def has_tags(document: Document) -> bool:
@@ -43,8 +41,8 @@ def load_parser(name: str) -> Language:
 def parse(document: Document, nlp: Language) -> Document:
     """The document with the pipeline's tokens and parse. Where it has tags or named entities of its own, they stay."""
     parsed = replace(document, tokens=[], sentences=[], words=[])
-    for doc, offset in nlp.pipe(_pieces(document.text), as_tuples=True, batch_size=1):
-        piece, first = document_from_doc(doc), len(parsed.tokens)
+    for offset, text in cut(document.text):
+        piece, first = document_from_doc(nlp(text)), len(parsed.tokens)
         if piece.tokens and not (has_tags(piece) and has_tree(piece)):
             raise ValueError("Scoring needs a pipeline that tags and parses German.")
         parsed.tokens += [(start + offset, end + offset) for start, end in piece.tokens]
@@ -56,15 +54,3 @@ def parse(document: Document, nlp: Language) -> Document:
             word = parsed.words[position]
             parsed.words[position] = word._replace(tag=given.tag or word.tag, entity=given.entity or word.entity)
     return parsed
-
-
-def _pieces(text: str) -> Iterator[tuple[str, int]]:
-    start = 0
-    while len(text) - start > _PIECE:
-        breaks = (text.rfind(mark, start + _PIECE // 2, start + _PIECE) for mark in ("\n\n", ". ", "\n", " "))
-        end = next(
-            (place + 2 if text[place + 1].isspace() else place + 1 for place in breaks if place > 0), start + _PIECE
-        )
-        yield text[start:end], start
-        start = end
-    yield text[start:], start

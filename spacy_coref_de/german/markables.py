@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_coref_de.german import pronouns
+from spacy_coref_de.german.expletives import is_empty
 from spacy_coref_de.german.nominals import make_nominal, share_names
 from spacy_coref_de.german.phrases import find_units
 from spacy_coref_de.german.syntax import COORDINATING, NOUN_TAGS, PREPOSITION_TAGS, VERB_TAGS, Syntax
@@ -109,6 +110,7 @@ def describe(markable: Markable, syntax: Syntax) -> None:
     clause = syntax.clauses[root]
     markable.word = syntax.words[head]
     markable.lemma = syntax.lemmas[head].lower() if markable.kind in (NAME, NOUN) else markable.word
+    markable.is_empty = markable.word == "es" and is_empty(syntax, root)
     markable.sentence = syntax.sentences[head]
     markable.paragraph = syntax.paragraphs[head]
     markable.verb = clause.verb

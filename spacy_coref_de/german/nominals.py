@@ -3,7 +3,7 @@
 from spacy_coref_de.german.lexicon import lexicon, look_up_noun, normalize, stem
 from spacy_coref_de.german.phrases import NAME_PARTICLES, next_in_name, phrase_extent
 from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
-from spacy_coref_de.german.syntax import NOUN_TAGS, Syntax
+from spacy_coref_de.german.syntax import NOUN_TAGS, VERB_TAGS, Syntax
 from spacy_coref_de.resolution.markable import NAME, NOUN, Markable
 from spacy_coref_de.resolution.readings import FEMININE, MASCULINE
 
@@ -70,12 +70,7 @@ def _name_tokens(syntax: Syntax, unit: list[int]) -> list[int]:
             if is_common and entity_class != "PER" and (entity_class == "MISC" or not continues[token]):
                 continue
         first = last = token
-        while (
-            continues[first]
-            and token - first < _LONGEST_NAME
-            and first - 1 not in unit
-            and not syntax.breaks[first - 1]
-        ):
+        while token - first < _LONGEST_NAME and first - 1 not in unit and _continues_name(syntax, first):
             first -= 1
         if entity_class != "PER" and syntax.tags[token] == "NE" and syntax.deps[token] == "ag":
             first = token  # A name inside another: Universität der Stadt Bonn.
@@ -85,6 +80,12 @@ def _name_tokens(syntax: Syntax, unit: list[int]) -> list[int]:
         words = [word for word in range(first, last) if syntax.tags[word] not in ("ART", "$(", "_SP")]
         return [*(word for word in words if syntax.words[word] not in NAME_PARTICLES), last]
     return []
+
+
+def _continues_name(syntax: Syntax, token: int) -> bool:
+    """Entity recognition sometimes runs on over a verb or the end of a sentence."""
+    tag = syntax.tags[token - 1]
+    return syntax.continues_entity[token] and tag not in VERB_TAGS and tag not in ("$.", "$,", "_SP", "PPER")
 
 
 def _name_key(word: str, *, is_genitive: bool) -> str:

@@ -5,25 +5,21 @@ from typing import NamedTuple
 from spacy_coref_de.german import inflection
 from spacy_coref_de.german.agreement import tagged_readings
 from spacy_coref_de.german.declension import ShortName, declines
+from spacy_coref_de.german.expletives import may_be_empty
 from spacy_coref_de.german.inflection import ACCUSATIVE, DATIVE, NOMINATIVE, capitalised
 from spacy_coref_de.german.phrases import begins_sentence, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, PERSONAL_PRONOUNS, POSSESSIVE_PRONOUNS
 from spacy_coref_de.german.speech import QUOTATION_MARKS
-from spacy_coref_de.german.syntax import NOUN_TAGS, VERB_TAGS, Syntax
+from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.resolution.markable import PERSONAL, POSSESSIVE, PREPOSITIONAL, SUBJECT, Markable
 from spacy_coref_de.resolution.readings import MASCULINE, NEUTER, PLURAL, THIRD_PERSON, narrow
 
 LONGEST_ATTRIBUTE = 8
-LONGEST_CLAUSE = 20
 
 # No noun phrase that "sie" or "es" can stand for tells nominative from accusative, so the form alone decides.
 _CASES = {"er": NOMINATIVE, "sie": NOMINATIVE, "es": NOMINATIVE, "ihn": ACCUSATIVE}
 _CASES |= dict.fromkeys(("ihm", "ihr", "ihnen"), DATIVE)
 _PLAINLY_NOMINATIVE = frozenset(("der", "dieser", "jeder", "keiner", "ich", "du", "wir", "man", "wer"))
-_IMPERSONAL = frozenset(
-    "gibt gab gäbe gebe geben gegeben geht ging gehe gehen gegangen handelt handelte handle heißt hieß heisst hiess "  # noqa: SIM905
-    "wird wurde ward gilt galt kommt kam scheint schien fehlt fehlte bedarf".split()
-)
 _FLOATING = frozenset(("alle", "allen", "beide", "beiden"))
 _DATIVE_PREPOSITIONS = frozenset(
     "ab an auf aus außer ausser bei gegenüber hinter in mit nach neben seit über unter von vor zu zwischen".split()  # noqa: SIM905
@@ -51,7 +47,7 @@ def replaceable_readings(syntax: Syntax, pronoun: Markable) -> int:
     text = syntax.texts[token]
     if not (text.islower() or (text.istitle() and begins_sentence(syntax, token))):
         return 0
-    if pronoun.word == "es" and _may_be_empty(syntax, token):
+    if pronoun.word == "es" and may_be_empty(syntax, token):
         return 0
     readings = table.get(pronoun.word, 0) & pronoun.readings & THIRD_PERSON
     verb = syntax.heads[token]
@@ -64,22 +60,6 @@ def replaceable_readings(syntax: Syntax, pronoun: Markable) -> int:
 def required_score(pronoun: Markable, min_score: float) -> float:
     """A wrong link of "es" often spoils the sentence, so it must be surer: 0.79 where others need 0.5."""
     return min_score ** (1 / 3) if pronoun.word == "es" else min_score
-
-
-def _may_be_empty(syntax: Syntax, es: int) -> bool:
-    """Whether "es" may only hold a place: "es wird Zeit", "es ist schwer, zu …". A name there would make no sense."""
-    clause = syntax.clauses[es]
-    if syntax.deps[es] not in ("sb", "oa", "nk") or any(syntax.deps[child] == "re" for child in syntax.children[es]):
-        return True
-    is_subject = syntax.deps[es] == "sb"
-    if is_subject and (syntax.words[clause.main] in _IMPERSONAL or clause.subject != es):
-        return True
-    for other in clause.dependents[:LONGEST_CLAUSE]:
-        dep, tag = syntax.deps[other], syntax.tags[other]
-        is_clause = dep in ("oc", "re", "sb") and tag in VERB_TAGS and other > clause.main
-        if is_clause or (is_subject and other != es and dep in ("sb", "pd") and tag in NOUN_TAGS):
-            return True
-    return False
 
 
 def substitute(syntax: Syntax, pronoun: Markable, name: ShortName) -> Substitution | None:

@@ -101,7 +101,8 @@ class CorefComponent:
 
     @property
     def model(self) -> Model | None:
-        return self.scorer.network.model if isinstance(self.scorer, Ranker) else None
+        # spaCy asks for it while it builds a saved pipeline, before `from_disk`: this must not load anything.
+        return self._scorer.network.model if isinstance(self._scorer, Ranker) else None
 
     @property
     def is_trainable(self) -> bool:

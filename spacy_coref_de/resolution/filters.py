@@ -40,6 +40,8 @@ def is_other_person(markable: Markable, entity: Entity) -> bool:
 def certain_filter(markable: Markable, entity: Entity) -> str:
     """The name of the filter that rules the entity out, or an empty string."""
     if markable.kind in (PERSONAL, POSSESSIVE):
+        if markable.is_empty or entity.last.is_empty:
+            return "empty pronoun"
         if not markable.allowed & ~THIRD_PERSON and not markable.allowed & entity.allowed:
             return "agreement"
         if is_bound(markable, entity):

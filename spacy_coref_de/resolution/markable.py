@@ -47,6 +47,7 @@ class Markable:
     connector: str = ""
     definiteness: str = ""
     doubtful: bool = False  # Found by its form, against the tagger.
+    is_empty: bool = False  # A pronoun that only fills a place.
 
     readings: int = THIRD_PERSON  # The likely ones.
     allowed: int = THIRD_PERSON  # All that are not certainly wrong.

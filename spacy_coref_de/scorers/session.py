@@ -1,6 +1,7 @@
 """One text being resolved, in one passage or many. It keeps no Doc."""
 
 from array import array
+from collections import Counter
 from itertools import chain
 from operator import add
 
@@ -12,7 +13,18 @@ from spacy_coref_de.resolution.loop import Choose, Discourse, resolve
 from spacy_coref_de.resolution.markable import GROUP, NAME, NOUN, Markable
 from spacy_coref_de.scorers.protocol import Judge
 
-_SPECIFICITY = {NAME: 3, GROUP: 2, NOUN: 1}
+_SPECIFICITY = {GROUP: 2, NOUN: 1}
+
+
+def _most_specific(mentions: list[Markable]) -> Markable:
+    """The fullest name, or else the first noun. A name that comes late and only once may be a slip of the parser."""
+    names = [mention for mention in mentions if mention.kind == NAME]
+    if not names:
+        return max(mentions, key=lambda mention: _SPECIFICITY.get(mention.kind, 0))
+    words, forms = Counter(word for name in names for word in name.names), Counter(name.names for name in names)
+    usual = max(words.values(), default=0) / 2
+    trusted = [name for place, name in enumerate(names) if place < 3 or forms[name.names] > max(1, len(names) / 50)]
+    return max(trusted, key=lambda name: (any(words[word] >= usual for word in name.names), len(name.names)))
 
 
 class Session:
@@ -41,8 +53,9 @@ class Session:
     def chain(self, entity: Entity) -> ChainRecord:
         mentions = sorted(entity.mentions, key=lambda markable: markable.heads)
         positions = {markable: position for position, markable in enumerate(mentions)}
-        main = max(mentions, key=lambda markable: (_SPECIFICITY.get(markable.kind, 0), len(markable.names)))
-        return ChainRecord(tuple([self._mention(markable, positions) for markable in mentions]), positions[main])
+        return ChainRecord(
+            tuple([self._mention(markable, positions) for markable in mentions]), positions[_most_specific(mentions)]
+        )
 
     def _mention(self, markable: Markable, positions: dict[Markable, int]) -> MentionRecord:
         heads = tuple([(self._starts[head], self._ends[head]) for head in markable.heads])

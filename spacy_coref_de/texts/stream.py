@@ -9,8 +9,9 @@ from spacy_coref_de.chains.storage import SCORE_DIGITS
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.resolution.markable import NAME, NOMINAL_KINDS, Markable
 from spacy_coref_de.texts.cleaning import CleanText
-from spacy_coref_de.texts.parsing import Parser, cut
+from spacy_coref_de.texts.parsing import Parser
 from spacy_coref_de.texts.parties import Parties
+from spacy_coref_de.texts.pieces import cut
 
 
 class StreamMention(NamedTuple):

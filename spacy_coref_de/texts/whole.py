@@ -12,7 +12,8 @@ from spacy_coref_de.chains.records import AlternativeRecord, ChainRecord, Mentio
 from spacy_coref_de.chains.storage import write_chains
 from spacy_coref_de.output.resolved import Edit, ResolvedText, apply_edits, resolve_text
 from spacy_coref_de.texts.cleaning import CleanText
-from spacy_coref_de.texts.parsing import Parser, batches, cut
+from spacy_coref_de.texts.parsing import Parser
+from spacy_coref_de.texts.pieces import batches, cut
 
 
 class Result:

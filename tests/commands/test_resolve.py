@@ -9,7 +9,8 @@ import pytest
 
 from spacy_coref_de.commands import inputs
 from spacy_coref_de.corpora import read_corpus
-from spacy_coref_de.texts import loading, parsing
+from spacy_coref_de.texts import loading
+from spacy_coref_de.texts import pieces as cutting
 
 TEXT = "Jürgen Berg kam spät, weil er arbeiten musste."
 RESOLVED = "Jürgen Berg kam spät, weil Jürgen Berg arbeiten musste."
@@ -98,7 +99,7 @@ def test_folders(run):
 
 @pytest.mark.parametrize("extension", ["conllu", "conll", "jsonl.xz"])
 def test_corpus_formats_read_back_also_for_texts_in_pieces(run, monkeypatch, extension):
-    monkeypatch.setattr(parsing, "PIECE", 60)
+    monkeypatch.setattr(cutting, "PIECE", 60)
     write("a.jsonl", line(id="a", text=f"{TEXT}\r\n\r\n{TEXT}") + line(id="empty", text="") + line(id="b", text=TEXT))
     assert run("resolve", "a.jsonl", "-o", f"out.{extension}").exit_code == 0
     found = {d.id: [[d.text[slice(*m.extent)] for m in c] for c in d.chains] for d in read_corpus(f"out.{extension}")}

@@ -8,7 +8,7 @@ import pytest
 
 from spacy_coref_de.commands import jobs
 from spacy_coref_de.commands.outputs import Output
-from spacy_coref_de.texts import parsing
+from spacy_coref_de.texts import pieces as cutting
 
 COUNT = 30
 forks = pytest.mark.skipif(jobs.START_METHOD != "fork", reason="only forked jobs see what the test has patched")
@@ -16,7 +16,7 @@ forks = pytest.mark.skipif(jobs.START_METHOD != "fork", reason="only forked jobs
 
 @pytest.fixture(autouse=True)
 def corpus(run, monkeypatch):
-    monkeypatch.setattr(parsing, "BATCH", 200)
+    monkeypatch.setattr(cutting, "BATCH", 200)
     texts = [f"Anna Berg kaufte {number} Äpfel, weil sie backen wollte." for number in range(COUNT - 1)]
     Path("in.jsonl").write_text("".join(json.dumps({"id": 0, "text": text}) + "\n" for text in [texts[0], *texts]))
 
@@ -45,7 +45,7 @@ def test_jobs_and_batch_size_change_nothing(run, monkeypatch, format):
     assert run("resolve", "in.jsonl", "-f", format, "--jobs", "2").stdout == expected
     run("resolve", "in.jsonl", "-f", format, "--jobs", "2", "-o", "out")
     assert Path("out").read_text("utf-8") == expected
-    monkeypatch.setattr(parsing, "BATCH", 100_000)
+    monkeypatch.setattr(cutting, "BATCH", 100_000)
     assert run("resolve", "in.jsonl", "-f", format).stdout == expected
 
 
@@ -81,7 +81,7 @@ def test_stale_results_are_never_used(run, monkeypatch, change):
 def test_jobs_also_work_where_they_cannot_fork(run, monkeypatch):
     expected = run("resolve", "in.jsonl").stdout
     monkeypatch.setattr(jobs, "START_METHOD", "spawn")
-    monkeypatch.setattr(parsing, "BATCH", 100_000)  # One batch, so that only one job must start.
+    monkeypatch.setattr(cutting, "BATCH", 100_000)  # One batch, so that only one job must start.
     assert run("resolve", "in.jsonl", "--jobs", "2").stdout == expected
 
 
@@ -109,7 +109,7 @@ def test_a_foreign_file_in_the_journals_place_is_left_alone(run):
 
 @pytest.mark.parametrize("count", [1, 2])
 def test_input_is_read_only_a_little_ahead(count):
-    entries = (jobs.Entry({"id": n, "text": "Sie kam."}, parsing.BATCH, True) for n in range(1000))
+    entries = (jobs.Entry({"id": n, "text": "Sie kam."}, cutting.BATCH, True) for n in range(1000))
     with closing(jobs.run_jobs(entries, jobs.Settings(), Output("jsonl"), count, lambda size: None)) as batches:
         next(batches)
     assert next(entries).record["id"] <= jobs.AHEAD * count + 2

@@ -6,7 +6,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_coref_de.corpora import Document, Mention, annotate, doc_from_document, write_corpus
-from spacy_coref_de.evaluation import align_corpora, parsing, score_alignments, score_examples
+from spacy_coref_de.evaluation import align_corpora, score_alignments, score_examples
+from spacy_coref_de.texts import pieces as cutting
 
 
 @pytest.fixture
@@ -81,7 +82,7 @@ def test_documents_pair_by_id_then_by_text(labelled):
 
 
 def test_a_long_key_is_parsed_in_pieces(scores, monkeypatch):
-    monkeypatch.setattr(parsing, "_PIECE", 60)
+    monkeypatch.setattr(cutting, "PIECE", 60)
     key, response = (
         "[1 Die junge Frau] kam. [1 Sie] lachte laut. " * 5,
         "Die junge {1 Frau} kam. {1 Sie} lachte laut. " * 5,

@@ -50,6 +50,10 @@ def test_a_name_with_a_particle_is_headed_by_its_last_word(read, name):
     assert read(f"Gestern sprach {name} im Radio.")[name].word == name.split()[-1].lower()
 
 
+def test_a_name_does_not_run_on_over_a_verb(read):
+    assert read("Anna dankte Ben.")["Ben"].names == ("ben",)
+
+
 def test_an_owner_is_not_part_of_a_name(read):
     found = read("Annas Haus steht am See.")
     assert found["Annas"].names == ("anna",)
@@ -83,6 +87,21 @@ def test_a_lone_surname_takes_the_gender_of_the_full_name(read):
 )
 def test_readings(read, text, phrase, readings):
     assert format_readings(read(text)[phrase].readings) == readings
+
+
+@pytest.mark.parametrize(
+    ("text", "is_empty"),
+    [
+        ("Gestern hat es geschneit.", True),
+        ("Dafür gibt es Gründe.", True),
+        ("Dabei geht es um Geld.", True),
+        ("Dann gab es dem Hund einen Keks.", False),
+        ("Dann geht es in die Schule.", False),
+        ("Der Vater gibt es zurück.", False),
+    ],
+)
+def test_empty_es(read, text, is_empty):
+    assert read(text)["es"].is_empty == is_empty
 
 
 def test_a_girl_may_be_she_but_not_he(read):

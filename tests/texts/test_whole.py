@@ -8,7 +8,8 @@ import pytest
 
 import spacy_coref_de
 from spacy_coref_de import resolve, resolve_all
-from spacy_coref_de.texts import loading, parsing
+from spacy_coref_de.texts import loading
+from spacy_coref_de.texts import pieces as cutting
 from spacy_coref_de.texts.loading import Settings, bounded_memory, load_pipeline
 
 
@@ -60,7 +61,7 @@ def test_a_headline_is_a_sentence_of_its_own(nlp):
 
 
 def test_a_long_text_is_one_text(nlp, monkeypatch):
-    monkeypatch.setattr(parsing, "PIECE", 200)
+    monkeypatch.setattr(cutting, "PIECE", 200)
     monkeypatch.setattr(nlp, "max_length", 200)
     chapter = (
         "Anna Berg ging zum Hafen, weil sie arbeiten musste.\r\n\r\nDer Regen hörte den ganzen Tag nicht auf.\r\n\r\n"
@@ -82,10 +83,10 @@ def test_a_long_text_is_one_text(nlp, monkeypatch):
     ],
 )
 def test_pieces_end_at_the_best_place(unit, ending):
-    text = unit * (3 * parsing.PIECE // len(unit))
-    pieces = list(parsing.cut(text))
+    text = unit * (3 * cutting.PIECE // len(unit))
+    pieces = list(cutting.cut(text))
     assert "".join(piece for _, piece in pieces) == text
-    assert all(text.startswith(piece, start) and len(piece) <= parsing.PIECE for start, piece in pieces)
+    assert all(text.startswith(piece, start) and len(piece) <= cutting.PIECE for start, piece in pieces)
     assert all(piece.endswith(ending) for _, piece in pieces)
 
 
