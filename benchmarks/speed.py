@@ -113,12 +113,13 @@ def growth(texts: dict[str, list[str]]) -> None:
     doc = spacy.load(PIPELINE)(texts["novel"][0])
     doc.tensor = doc.tensor[:0]
     longest = Doc.from_docs([doc] * (1_000_000 // len(doc) + 1))
-    docs = [longest[:tokens].as_doc() for tokens in (10_000, 100_000, 1_000_000)]
-    row("Time per token", *(f"{len(doc):,} tokens" for doc in docs))
+    sizes = (10_000, 100_000, 1_000_000)
+    groups = [[longest[start : start + size].as_doc() for start in range(0, 100_000, size)] for size in sizes]
+    row("Time per token", *(f"{size:,} tokens" for size in sizes))
     for model in ("fast", "salience"):
         task = resolver(model=model)
-        task(longest[:5000].as_doc())
-        times = [seconds(partial(task, doc)) / len(doc) for doc in docs]
+        task(doc)  # Fills the caches of words, which would otherwise favour the repeats.
+        times = [seconds(partial(_each, task, docs)) / sum(map(len, docs)) for docs in groups]
         row(f"`{model}`", *(each / times[0] for each in times))
 
 

@@ -29,7 +29,7 @@ app = typer.Typer(help=__doc__, add_completion=False)
 Parses = Annotated[Path | None, typer.Option(help="A .spacy file with the corpus's parses, written if it is missing")]
 Folder = Annotated[Path, typer.Option(help="Holds knowledge.npz and the gates")]
 Labelled = tuple[Document, Doc]
-ABLATIONS = {"no-semantics": ("base",), "animacy-only": ("base", "animacy")}
+ABLATIONS = {"no-semantics": ("base", "context"), "animacy-only": ("base", "context", "animacy")}
 THESIS_MODELS = (
     ("compatibility", "sibling", "best_arguments", "slot_similarity", "co_argument"),
     ("verb_cosine", "co_argument_cosine"),

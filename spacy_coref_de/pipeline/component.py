@@ -1,7 +1,8 @@
 """The `coref_de` component."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,18 @@ if TYPE_CHECKING:
 _OWN_SEMANTICS = "semantics"
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Markables are many, and freed by their reference counts. Searching them for cycles takes a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class CorefComponent:
     """Resolves a parsed German Doc. docs/api.md lists the settings."""
 
@@ -56,7 +69,8 @@ class CorefComponent:
         self._scorer, self._lessons = scorer, Lessons()
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
+        with _collector_paused():
+            self.set_annotations([doc], self.predict([doc]))
         return doc
 
     def predict(self, docs: Iterable[Doc]) -> list[list[ChainRecord]]:

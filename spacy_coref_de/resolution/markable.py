@@ -14,8 +14,6 @@ SUBJECT, OBJECT, DATIVE, PREPOSITIONAL = "subject", "object", "dative", "preposi
 GENITIVE, DETERMINER, PREDICATE, FRAGMENT, OTHER = "genitive", "determiner", "predicate", "fragment", "other"
 ROLES = (SUBJECT, OBJECT, DATIVE, PREPOSITIONAL, GENITIVE, DETERMINER, PREDICATE, FRAGMENT, OTHER)
 
-CLAUSE_TYPES = ("main", "adverbial", "complement", "relative", "infinitive", "none")
-DEFINITENESS = ("", "bare", "definite", "indefinite", "demonstrative", "possessed", "quantified", "negated", "numbered")
 ANIMACIES = ("", "person", "animal", "collective", "thing")
 
 
@@ -41,11 +39,11 @@ class Markable:
     verb: str = ""  # The lemma of the clause's main verb.
     passive: bool = False
     clause: int = -1  # Equal for all markables of one clause.
-    clause_type: str = "none"
+    clause_type: str = "none"  # Or main, adverbial, complement, relative, infinitive.
     is_argument: bool = False  # A subject or object, so that no other argument of its clause can be the same thing.
     preposition: str = ""
     connector: str = ""
-    definiteness: str = ""
+    definiteness: str = ""  # Bare, definite, indefinite, demonstrative, possessed, quantified, negated or numbered.
     doubtful: bool = False  # Found by its form, against the tagger.
     is_empty: bool = False  # A pronoun that only fills a place.
 

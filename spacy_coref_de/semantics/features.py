@@ -10,15 +10,39 @@ import numpy as np
 from spacy_coref_de.german.arguments import OTHER_NAME, PERSON, PLACE, RELATIONS, VERB, Slot, tagged
 from spacy_coref_de.resolution.entity import Entity
 from spacy_coref_de.resolution.loop import Candidate
-from spacy_coref_de.resolution.markable import DATIVE, NAME, OBJECT, OTHER, POSSESSIVE, PREPOSITIONAL, SUBJECT, Markable
+from spacy_coref_de.resolution.markable import (
+    DATIVE,
+    NAME,
+    OBJECT,
+    OTHER,
+    PERSONAL,
+    POSSESSIVE,
+    PREPOSITIONAL,
+    SUBJECT,
+    Markable,
+)
 from spacy_coref_de.resolution.readings import FEMININE, PLURAL
 from spacy_coref_de.semantics.knowledge import CACHED_WORDS, CLASSES, Knowledge, cosine
 from spacy_coref_de.semantics.selection import row_number
 
 _PRONOUN = ("possessive", SUBJECT, OBJECT, DATIVE, PREPOSITIONAL, "plural", "feminine")
-# In the order of the columns. Only the first group knows nothing of meaning.
+# In the order of the columns. The first two groups know nothing of meaning: they tell when to trust the scorer.
 GROUPS = {
     "base": ("log_share", "is_first", "margin", *_PRONOUN, "name", "no_noun", "through_pronoun", "mentions"),
+    "context": (
+        "same_sentence",
+        "sentences",
+        "tokens",
+        "sentences_to_noun",
+        "was_subject",
+        "was_prepositional",
+        "same_role",
+        "same_clause",
+        "same_paragraph",
+        "same_voice",
+        "was_personal",
+        "same_pronoun",
+    ),
     "animacy": CLASSES,
     "slot": ("slot_count", "narrowness", "slot_persons", "class_fit", "last_slot_persons", "pointed_to"),
     "graph": (
@@ -57,6 +81,24 @@ def noun_of(entity: Entity) -> str:
         return PERSON
     described = nominal.descriptors or entity.descriptors
     return described[0] if described else PLACE if entity.entity_class == "LOC" else OTHER_NAME
+
+
+def _context(pronoun: Markable, entity: Entity) -> tuple[float, ...]:
+    last = entity.last
+    return (
+        last.sentence == pronoun.sentence,
+        log1p(abs(pronoun.sentence - last.sentence)),
+        log1p(abs(pronoun.head - last.head) / 4),
+        log1p(min(abs(pronoun.sentence - (entity.nominal or last).sentence), 20)),
+        entity.role == SUBJECT,
+        entity.role == PREPOSITIONAL,
+        entity.role == pronoun.role,
+        last.clause == pronoun.clause,
+        last.paragraph == pronoun.paragraph,
+        last.quote == pronoun.quote,
+        last.kind == PERSONAL,
+        bool(entity.pronoun_readings & pronoun.readings),
+    )
 
 
 def _lift(counts: np.ndarray, smoothing: int) -> np.ndarray:
@@ -117,6 +159,7 @@ class Features:
                     not noun,
                     entity.last is not entity.nominal,
                     log(len(entity.mentions)),
+                    *_context(pronoun, entity),
                     *is_class,
                     *of_slot,
                     self._class_fit[slot, is_class.index(True)] if slot is not None and any(is_class) else 0,

@@ -118,9 +118,7 @@ def test_two_processes_give_the_same_chains(nlp):
 def test_a_saved_pipeline_carries_its_weights(parser, tmp_path):
     shutil.copytree(find_model("fast"), tmp_path / "mine")
     nlp = spacy.blank("de")
-    nlp.add_pipe("tok2vec").initialize(
-        lambda: [Example.from_dict(nlp.make_doc("Wort"), {})]
-    )  # Inspects later pipes.
+    nlp.add_pipe("tok2vec").initialize(lambda: [Example.from_dict(nlp.make_doc("Wort"), {})])  # Inspects later pipes.
     expected = records(nlp.add_pipe("coref_de", config={"model": str(tmp_path / "mine")})(parser(ARTICLES[0])))
     nlp.to_disk(tmp_path / "saved")
     shutil.rmtree(tmp_path / "mine")

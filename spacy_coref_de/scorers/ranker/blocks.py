@@ -10,13 +10,14 @@ import numpy as np
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.german.speech import speakers_first
 from spacy_coref_de.german.vectors import unit_vectors
-from spacy_coref_de.resolution.markable import Markable
+from spacy_coref_de.resolution.markable import PERSONAL, POSSESSIVE, Markable
 from spacy_coref_de.scorers.ranker.candidates import WINDOW, WordIndex, nearby_pairs
-from spacy_coref_de.scorers.ranker.keys import KeyMaker, Keys
+from spacy_coref_de.scorers.ranker.keys import KeyMaker, Keys, head_stem
 from spacy_coref_de.scorers.ranker.mention_features import Categories, Vocabulary, categorize, word_rows
 from spacy_coref_de.scorers.ranker.pair_features import pair_features
 
-BLOCK = 384  # Markables: enough to spread NumPy's overhead, few enough for the processor's cache.
+BLOCK = 192  # Markables: enough to spread NumPy's overhead, few enough for the processor's cache.
+ENCODED_BLOCK = 384  # Each block begins a new window of the encoder, so larger ones waste less.
 
 
 @dataclass(slots=True)
@@ -55,49 +56,51 @@ class Rows:
         self._size = size
 
 
-class BlockReader:
-    """Reads one text, passage by passage."""
+def _count_repeats(stems: list[str], seen: dict[str, int]) -> tuple[list[int], list[int]]:
+    """How often each stem has been seen before, and how often it is still to come."""
+    remaining, earlier, later = Counter(stems), [], []
+    for stem in stems:
+        earlier.append(count := seen.get(stem, 0))
+        later.append(rest := remaining[stem] - 1)
+        seen[stem], remaining[stem] = count + 1, rest
+    return earlier, later
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+
+def categories_of(passage: Passage) -> Categories:
+    """Of a whole text, for building a vocabulary."""
+    return categorize(passage, passage.markables, *_count_repeats(list(map(head_stem, passage.markables)), {}))
+
+
+class BlockReader:
+    """Reads one text, passage by passage, in blocks of `size` markables."""
+
+    def __init__(self, vocabulary: Vocabulary, size: int = BLOCK) -> None:
+        self._vocabulary, self._size = vocabulary, size
         self._markables: list[Markable] = []
         self._key_maker, self._index = KeyMaker(), WordIndex()
-        self._seen: Counter[int] = Counter()
+        self._seen: dict[str, int] = {}
         self._key_names: list[str] = []
         self._keys, self._categories, self._words = Rows(), Rows(), Rows()
 
     def read(self, passage: Passage) -> Iterator[Block]:
-        markables, first = speakers_first(passage.markables), len(self._markables)
-        if not markables:
-            return
-        columns, categories = self._describe(passage, markables)
-        matches = self._index.add(columns, first)
-        rows = {markable: row for row, markable in enumerate(markables, first)}
-        for markable, found in zip(markables, matches, strict=True):
-            if markable.speaker is not None and markable.kind in ("personal", "possessive"):
-                found += [rows[other] for other in (markable.speaker, markable.addressee) if other is not None]
-        self._markables += markables
-        self._key_names = list(columns)
-        self._keys.append(np.array(list(columns.values()), np.int32).T)
-        self._categories.append(self._vocabulary.rows(categories))
-        self._words.append(word_rows(passage, markables))
-        for start in range(0, len(markables), BLOCK):
-            yield self._block(first + start, matches[start : start + BLOCK])
-
-    @classmethod
-    def categorize(cls, passage: Passage) -> Categories:
-        """The categories of a whole text, for building a vocabulary."""
-        return cls(Vocabulary({}))._describe(passage, passage.markables)[1]
-
-    def _describe(self, passage: Passage, markables: list[Markable]) -> tuple[dict[str, list[int]], Categories]:
-        columns = self._key_maker.columns(passage, markables)
-        seen, remaining = self._seen, Counter(columns["stem"])
-        earlier, later = [], []
-        for stem in columns["stem"]:
-            earlier.append(count := seen.get(stem, 0))
-            later.append(rest := remaining[stem] - 1)
-            seen[stem], remaining[stem] = count + 1, rest
-        return columns, categorize(passage, markables, earlier, later)
+        ordered, first = speakers_first(passage.markables), len(self._markables)
+        stems = list(map(head_stem, ordered))
+        earlier, later = _count_repeats(stems, self._seen)
+        rows = {markable: row for row, markable in enumerate(ordered, first)}
+        self._markables += ordered
+        for start in range(0, len(ordered), self._size):
+            part = slice(start, start + self._size)
+            markables = ordered[part]
+            columns = self._key_maker.columns(passage, markables, stems[part])
+            matches = self._index.add(columns, first + start)
+            for markable, found in zip(markables, matches, strict=True):
+                if markable.speaker is not None and markable.kind in (PERSONAL, POSSESSIVE):
+                    found += [rows[other] for other in (markable.speaker, markable.addressee) if other is not None]
+            self._key_names = list(columns)
+            self._keys.append(np.array(list(columns.values()), np.int32).T)
+            self._categories.append(self._vocabulary.rows(categorize(passage, markables, earlier[part], later[part])))
+            self._words.append(word_rows(passage, markables))
+            yield self._block(first + start, matches)
 
     def _block(self, start: int, matches: list[list[int]]) -> Block:
         stop, window_start = start + len(matches), max(start - WINDOW, 0)

@@ -109,6 +109,3 @@ class WordIndex:
                     by_initial[initial].append(row)
             matches.append(found)
         return matches
-
-    def count(self, stem: int) -> int:
-        return len(self._by_stem.get(stem, ()))

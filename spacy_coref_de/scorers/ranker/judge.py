@@ -19,8 +19,8 @@ from spacy_coref_de.scorers.ranker.entity_features import ENTITY_OFFSETS, entity
 from spacy_coref_de.scorers.ranker.keys import seeker
 from spacy_coref_de.scorers.ranker.network import Network
 
-LEAST_PAIR = 0.003  # A pair less probable than this is not looked at again.
-SURELY_NEW = 0.96
+LEAST_PAIR = 0.01  # A pair less probable than this is not looked at again.
+SURELY_NEW = 0.93
 # In labelled text, 19 of 20 names that have occurred this often mean one of their earlier bearers.
 FAMILIAR, FAMILIAR_YET_NEW = 4, 0.05
 _OFFSETS = np.array(ENTITY_OFFSETS)

@@ -74,7 +74,7 @@ class KeyMaker:
     def __init__(self) -> None:
         self._numbers: defaultdict[object, int] = defaultdict(count(1).__next__, {"": 0, (): 0})
 
-    def columns(self, passage: Passage, markables: list[Markable]) -> dict[str, list[int]]:
+    def columns(self, passage: Passage, markables: list[Markable], stems: list[str]) -> dict[str, list[int]]:
         syntax, shift, number = passage.syntax, passage.origin.token, self._numbers
         clauses = [syntax.clauses[m.root - shift] for m in markables]
         parents = [clause.parent or clause for clause in clauses]
@@ -112,7 +112,7 @@ class KeyMaker:
             "host_word": [number[syntax.lemmas[syntax.heads[m.root - shift]]] for m in markables],
             "word": [number[m.word] for m in markables],
             "lemma": [number[m.lemma] for m in markables],
-            "stem": [number[head_stem(m)] for m in markables],
+            "stem": [number[word] for word in stems],
             "ending": [number[stem(compound_head(m.word))] if m.kind in (NOUN, NAME) else 0 for m in markables],
             "beginning": [number[m.word[:5]] if m.kind in (NOUN, NAME) else 0 for m in markables],
             "phrase": [number[m.names, m.lemma, m.modifiers] if m.modifiers or m.names else 0 for m in markables],

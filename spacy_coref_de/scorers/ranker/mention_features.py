@@ -51,11 +51,11 @@ class Vocabulary:
 def categorize(passage: Passage, markables: list[Markable], earlier: Sequence[int], later: Sequence[int]) -> Categories:
     """`earlier` and `later` count each markable's head word in the text before it and in the rest of the passage."""
     syntax, shift = passage.syntax, passage.origin.token
-    tags, deps, words, children = [*syntax.tags, ""], syntax.deps, syntax.words, syntax.children
+    tags, deps, words, children = syntax.tags, syntax.deps, syntax.words, syntax.children
     roots = [m.root - shift for m in markables]
     starts = [m.start - shift for m in markables]
     clauses = [syntax.clauses[root] for root in roots]
-    sentences = [*syntax.sentences, -1]
+    sentences, length = syntax.sentences, len(syntax)
     return {
         "kind": [m.kind + "?" * m.doubtful for m in markables],
         "word": [m.lemma for m in markables],
@@ -79,8 +79,8 @@ def categorize(passage: Passage, markables: list[Markable], earlier: Sequence[in
         "attributes": [" ".join([deps[c] for c in children[root][-3:] if c > root]) for root in roots],
         "governor": [tags[syntax.heads[root]] + deps[syntax.heads[root]] for root in roots],
         "first": [words[start] if start < root else "" for start, root in zip(starts, roots, strict=True)],
-        "before": [tags[start - 1] if sentences[start - 1] == sentences[start] else "" for start in starts],
-        "after": [tags[m.end - shift] for m in markables],
+        "before": [tags[start - 1] if start and sentences[start - 1] == sentences[start] else "" for start in starts],
+        "after": [tags[m.end - shift] if m.end - shift < length else "" for m in markables],
         "field": [(root < clause.top) + 2 * (root < clause.main) for root, clause in zip(roots, clauses, strict=True)],
         "length": [bucket(m.end - m.start) for m in markables],
         "sentence": [bucket(m.sentence) for m in markables],
@@ -135,5 +135,9 @@ def word_rows(passage: Passage, markables: list[Markable]) -> np.ndarray:
                 end + 1,
             )
         )
-    # Indexes before the first token and past the last one land on the padding.
-    return np.array([*map(vector_row, syntax.texts), 0, 0], np.int32)[np.array(tokens)]
+    places = np.array(tokens)
+    exists = (places >= 0) & (places < none)
+    low, high = places[exists].min(), places[exists].max()
+    return (
+        np.array(list(map(vector_row, syntax.texts[low : high + 1])), np.int32).take(places - low, mode="clip") * exists
+    )

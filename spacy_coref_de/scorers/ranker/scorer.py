@@ -11,7 +11,7 @@ import numpy as np
 
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.scorers.answers import Answers
-from spacy_coref_de.scorers.ranker.blocks import BlockReader
+from spacy_coref_de.scorers.ranker.blocks import BLOCK, ENCODED_BLOCK, BlockReader, categories_of
 from spacy_coref_de.scorers.ranker.context import Context, Encoder
 from spacy_coref_de.scorers.ranker.judge import RankerJudge
 from spacy_coref_de.scorers.ranker.learning import Lesson, learn
@@ -57,7 +57,7 @@ class Ranker:
         first = next(passages, None)
         if first is None:
             raise ValueError("The training corpus has no text.")
-        samples = (BlockReader.categorize(passage) for passage in chain([first], passages) if passage.markables)
+        samples = (categories_of(passage) for passage in chain([first], passages) if passage.markables)
         vocabulary = Vocabulary.collect(samples, least_count)
         width = 0
         if settings.encoder == SHARED:
@@ -83,10 +83,10 @@ class Ranker:
         return stored | {"vocabulary": self.vocabulary.values}, {WEIGHTS: weights.getvalue()}
 
     def start(self) -> RankerJudge:
-        return RankerJudge(self.network, BlockReader(self.vocabulary), self._context())
+        return RankerJudge(self.network, self._reader(), self._context())
 
     def study(self, passage: Passage, answers: Answers) -> Lesson:
-        blocks = list(BlockReader(self.vocabulary).read(passage))
+        blocks = list(self._reader().read(passage))
         frozen = None if self._is_tuned else self._context()
         for block in blocks:
             block.features = block.features.astype(np.float16, order="C")
@@ -96,6 +96,9 @@ class Ranker:
 
     def learn(self, lesson: Lesson, dropout: float) -> float:
         return learn(self.network, lesson, self._encoder if self._is_tuned else None, dropout, self._rng)
+
+    def _reader(self) -> BlockReader:
+        return BlockReader(self.vocabulary, BLOCK if self._encoder is None else ENCODED_BLOCK)
 
     def _context(self) -> Context | None:
         return None if self._encoder is None else Context(self._encoder, self.network.weights())
