@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from spacy_coref_de.chains.records import AlternativeRecord, ChainRecord, MentionRecord
+from spacy_coref_de.chains.spans import StoredSpan, stored_spans
 
 GROUP = "coref_de"
 CLUSTER_PREFIX = "coref_clusters_"
@@ -81,21 +82,13 @@ def read_chains(doc: Doc) -> StoredChains | None:
         return None
     stored, length = _decoded.get(doc, (None, 0))
     if stored is None or stored.group is not group or length != len(doc):
-        spans = list(group)
+        spans = stored_spans(group)
         chains = _decode(spans)
-        if sum(span.label_ == FORMAT for span in spans) > 1 or not all(map(_is_aligned, spans)):
+        if sum(span.label == FORMAT for span in spans) > 1 or not all(span.is_aligned for span in spans):
             write_chains(doc, chains)
         else:
             _decoded[doc] = StoredChains(chains, group), len(doc)
     return _decoded[doc][0]
-
-
-def _is_aligned(span: Span) -> bool:
-    doc = span.doc
-    if span.end > len(doc):
-        return False
-    last = doc[span.end - 1]
-    return doc[span.start].idx == span.start_char and last.idx + len(last) == span.end_char
 
 
 def _encode(doc: Doc, chain: ChainRecord, spans: list[Span]) -> Iterator[Span]:
@@ -118,14 +111,14 @@ def _score_text(score: float | None) -> str:
     return "" if score is None else str(float(score))
 
 
-def _decode(spans: list[Span]) -> list[ChainRecord]:
-    chains: list[list[list[Span]]] = []
+def _decode(spans: list[StoredSpan]) -> list[ChainRecord]:
+    chains: list[list[list[StoredSpan]]] = []
     for span in spans:
-        label = span.label_
+        label = span.label
         if label == FORMAT:
-            if span.kb_id_ != VERSION:
+            if span.kb_id != VERSION:
                 raise ValueError(
-                    f"These chains are stored in format {span.kb_id_}. Upgrade spacy-coref-de to read them."
+                    f"These chains are stored in format {span.kb_id}. Upgrade spacy-coref-de to read them."
                 )
         elif label == CHAIN:
             chains.append([])
@@ -136,23 +129,23 @@ def _decode(spans: list[Span]) -> list[ChainRecord]:
     return [_decode_chain(mentions) for mentions in chains]
 
 
-def _decode_chain(mentions: list[list[Span]]) -> ChainRecord:
+def _decode_chain(mentions: list[list[StoredSpan]]) -> ChainRecord:
     positions = {(span.start_char, span.end_char): position for position, (span, *_) in enumerate(mentions)}
     records, main = [], 0
     for position, (span, *details) in enumerate(mentions):
         heads, alternatives, antecedent, score = [], [], None, None
         for detail in details:
-            label, offsets = detail.label_, (detail.start_char, detail.end_char)
+            label, offsets = detail.label, (detail.start_char, detail.end_char)
             if label == HEAD:
                 heads.append(offsets)
             elif label == MAIN:
                 main = position
             elif label == ANTECEDENT:
-                antecedent, score = positions[offsets], float(detail.kb_id_) if detail.kb_id else None
+                antecedent, score = positions[offsets], float(detail.kb_id) if detail.kb_id else None
             else:
-                alternatives.append(AlternativeRecord(*offsets, float(detail.kb_id_)))
+                alternatives.append(AlternativeRecord(*offsets, float(detail.kb_id)))
         extent = span.start_char, span.end_char
         records.append(
-            MentionRecord(*extent, tuple(heads) or (extent,), span.label_, score, antecedent, tuple(alternatives))
+            MentionRecord(*extent, tuple(heads) or (extent,), span.label, score, antecedent, tuple(alternatives))
         )
     return ChainRecord(tuple(records), main)

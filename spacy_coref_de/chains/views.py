@@ -1,13 +1,15 @@
 """What `doc._.coref_chains` returns. Names and printed forms agree with coreferee's."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple, overload
+from typing import NamedTuple, TypeVar, overload
 
 from spacy.tokens import Doc, Span, Token
 
 from spacy_coref_de.chains.records import ChainRecord, MentionRecord
 from spacy_coref_de.chains.storage import read_chains, span_at
+
+Item = TypeVar("Item")
 
 
 class Alternative(NamedTuple):
@@ -15,6 +17,34 @@ class Alternative(NamedTuple):
 
     span: Span
     score: float
+
+
+class _View(Sequence[Item]):
+    """A sequence whose items are made on demand, so that reading one of them costs the same in a text of any length."""
+
+    @abstractmethod
+    def _item(self, position: int) -> Item: ...
+
+    @overload
+    def __getitem__(self, position: int) -> Item: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Item]: ...
+    def __getitem__(self, position: int | slice) -> Item | list[Item]:
+        return (
+            list(map(self._item, range(len(self))[position])) if isinstance(position, slice) else self._item(position)
+        )
+
+    def __iter__(self) -> Iterator[Item]:
+        return map(self._item, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _View | list) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
 class Mention:
@@ -74,7 +104,9 @@ class Mention:
         return self.token_indexes[position]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Mention) and self.record.heads == other.record.heads
+        if not isinstance(other, Mention) or self.record.heads != other.record.heads:
+            return False
+        return self.chain.doc is other.chain.doc or self.chain.doc.text == other.chain.doc.text
 
     def __hash__(self) -> int:
         return hash(self.record.heads)
@@ -83,7 +115,18 @@ class Mention:
         return str(self.token_indexes)
 
 
-class Chain(Sequence[Mention]):
+class Mentions(_View[Mention]):
+    def __init__(self, chain: "Chain") -> None:
+        self._chain = chain
+
+    def _item(self, position: int) -> Mention:
+        return self._chain[position]
+
+    def __len__(self) -> int:
+        return len(self._chain)
+
+
+class Chain(_View[Mention]):
     """The mentions of one entity, in the order of the text."""
 
     def __init__(self, doc: Doc, record: ChainRecord, index: int) -> None:
@@ -91,9 +134,9 @@ class Chain(Sequence[Mention]):
         self.record = record
         self.index = index  # type: ignore[assignment, method-assign]
 
-    @cached_property
-    def mentions(self) -> list[Mention]:
-        return [Mention(self, record) for record in self.record.mentions]
+    @property
+    def mentions(self) -> Mentions:
+        return Mentions(self)
 
     @property
     def most_specific_mention_index(self) -> int:
@@ -108,32 +151,17 @@ class Chain(Sequence[Mention]):
     def pretty_representation(self) -> str:
         return f"{self.index}: {', '.join(mention.pretty_representation for mention in self)}"
 
-    @overload
-    def __getitem__(self, position: int) -> Mention: ...
-    @overload
-    def __getitem__(self, position: slice) -> list[Mention]: ...
-    def __getitem__(self, position: int | slice) -> Mention | list[Mention]:
-        if isinstance(position, slice):
-            return self.mentions[position]
+    def _item(self, position: int) -> Mention:
         return Mention(self, self.record.mentions[position])
-
-    def __iter__(self) -> Iterator[Mention]:
-        return iter(self.mentions)
 
     def __len__(self) -> int:
         return len(self.record.mentions)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Chain) and self.record == other.record
-
-    def __hash__(self) -> int:
-        return hash(self.record)
 
     def __repr__(self) -> str:
         return f"{self.index}: {', '.join(map(repr, self))}"
 
 
-class Chains(Sequence[Chain]):
+class Chains(_View[Chain]):
     """The chains of a Doc or of one token, ordered by first mention."""
 
     def __init__(self, doc: Doc, records: Sequence[ChainRecord], numbers: Sequence[int]) -> None:
@@ -141,9 +169,9 @@ class Chains(Sequence[Chain]):
         self._records = records
         self._numbers = numbers
 
-    @cached_property
+    @property
     def chains(self) -> list[Chain]:
-        return [Chain(self.doc, self._records[number], number) for number in self._numbers]
+        return list(self)
 
     @property
     def pretty_representation(self) -> str:
@@ -161,27 +189,12 @@ class Chains(Sequence[Chain]):
         heads = sorted(_referents(token, frozenset()))
         return None if heads == [token.i] else [token.doc[head] for head in heads]
 
-    @overload
-    def __getitem__(self, position: int) -> Chain: ...
-    @overload
-    def __getitem__(self, position: slice) -> list[Chain]: ...
-    def __getitem__(self, position: int | slice) -> Chain | list[Chain]:
-        if isinstance(position, slice):
-            return self.chains[position]
+    def _item(self, position: int) -> Chain:
         number = self._numbers[position]
         return Chain(self.doc, self._records[number], number)
 
-    def __iter__(self) -> Iterator[Chain]:
-        return iter(self.chains)
-
     def __len__(self) -> int:
         return len(self._numbers)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Chains) and self.chains == other.chains
-
-    def __repr__(self) -> str:
-        return repr(self.chains)
 
 
 def chains_of_doc(doc: Doc) -> Chains | None:

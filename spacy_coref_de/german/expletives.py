@@ -14,16 +14,22 @@ _IMPERSONAL = frozenset(
 
 
 def is_empty(syntax: Syntax, es: int) -> bool:
-    """Whether es is surely empty: es regnet, es gibt, es geht um."""
+    """Whether es is empty but for rare cases: es regnet, es gibt, es geht um."""
     clause, deps = syntax.clauses[es], syntax.deps
     if clause.main < 0 or deps[es] not in ("sb", "ep", "ph"):
         return False
     verb, others = syntax.words[clause.main], clause.dependents[:LONGEST_CLAUSE]
     if verb in _EXISTS:
-        return not any(deps[other] in ("da", "svp") for other in others)
+        is_handed = any(syntax.words[other] == "an" for other in others) and _has_definite_object(syntax, others)
+        return not is_handed and not any(deps[other] in ("da", "svp") for other in others)
     if verb in _CONCERNS:
         return any(syntax.words[other] in ("um", "ums", "darum") for other in others)
     return any(syntax.texts[token].startswith(_WEATHER) for token in (clause.main, *others))
+
+
+def _has_definite_object(syntax: Syntax, dependents: list[int]) -> bool:
+    objects = (token for token in dependents if syntax.deps[token] == "oa")
+    return any("Definite=Def" in syntax.morphs[child] for token in objects for child in syntax.children[token])
 
 
 def may_be_empty(syntax: Syntax, es: int) -> bool:

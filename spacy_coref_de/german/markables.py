@@ -28,7 +28,7 @@ from spacy_coref_de.resolution.markable import (
     Markable,
 )
 
-LARGEST_GROUP = 12
+LARGEST_GROUP = MOST_DESCRIPTORS = 12
 _PRONOUN_FORMS = frozenset().union(
     pronouns.PERSONAL_PRONOUNS,
     pronouns.POSSESSIVE_PRONOUNS,
@@ -134,7 +134,7 @@ def add_predicates(by_root: dict[int, Markable], syntax: Syntax) -> None:
     for predicate in by_root.values():
         subject = by_root.get(syntax.clauses[predicate.root].subject) if predicate.role == PREDICATE else None
         if subject and subject.kind in (NAME, NOUN, PERSONAL):
-            subject.descriptors = (subject.descriptors + predicate.descriptors)[:LARGEST_GROUP]
+            subject.descriptors = (subject.descriptors + predicate.descriptors)[:MOST_DESCRIPTORS]
 
 
 def make_group(members: list[Markable], syntax: Syntax) -> Markable:

@@ -10,8 +10,12 @@ _NEVER_NOUNS = PUNCTUATION_TAGS | {"PPER", "PPOSAT", "PPOSS", "PRF", "ART", "PDA
 _NOMINAL_DEPS = frozenset(("sb", "oa", "da", "ag"))
 _OPENERS = frozenset(".!?:;–—-([„“”\"»«‚‘'›‹…•*")
 _GENDER_MARKS = frozenset(":*_/")
-NAME_PARTICLES = frozenset(("von", "vom", "van", "de", "der", "den", "zu", "zur", "da", "di", "del", "la"))
+NAME_PARTICLES = frozenset(
+    ("von", "vom", "van", "de", "der", "den", "zu", "zur", "da", "di", "del", "la", "le", "du", "bin", "ibn", "al")
+)
+QUOTATION_MARKS = frozenset(('"', "„", "“", "”", "»", "«", "‟", "``", "''"))
 LONGEST_PHRASE = 40
+_LONGEST_BRACKET = 10
 
 
 def begins_sentence(syntax: Syntax, token: int) -> bool:
@@ -49,6 +53,8 @@ def find_units(syntax: Syntax) -> dict[int, list[int]]:
                 continue
             root = token
             while deps[root] in _APPOSITIVE and tags[heads[root]] in NOUN_TAGS and abs(root - token) < LONGEST_PHRASE:
+                if heads[root] < root - 3 and _is_beyond_conjunction(syntax, heads[root], root):
+                    break
                 root = heads[root]
             roots[token] = root
         elif syntax.texts[token][0].isupper() and is_mistagged_noun(syntax, token):
@@ -67,6 +73,16 @@ def find_units(syntax: Syntax) -> dict[int, list[int]]:
         root = joined.get(root, root)
         units.setdefault(joined.get(root, root), []).append(token)
     return units
+
+
+def _is_beyond_conjunction(syntax: Syntax, noun: int, other: int) -> bool:
+    """Whether an und parts the two. After a bracket the parser often takes the next conjunct for an apposition."""
+    depth = 0
+    for word in syntax.words[noun + 1 : other]:
+        depth += (word == "(") - (word == ")")
+        if depth <= 0 and word in ("und", "oder", "sowie"):
+            return ")" in syntax.words[noun + 1 : other]
+    return False
 
 
 def next_in_name(syntax: Syntax, token: int) -> int:
@@ -92,6 +108,7 @@ def phrase_extent(syntax: Syntax, root: int, unit: list[int]) -> tuple[int, int]
     while rights := [c for c in children[token] if token < c < root + LONGEST_PHRASE and deps[c] in allowed]:
         # An attribute that stands beyond the verb, or beyond a comma, is left out.
         reachable = [c for c in rights if c <= last or not _interrupted(syntax, last, c)]
+        reachable = [c for c in reachable if c < token + 4 or not _is_beyond_conjunction(syntax, token, c)]
         if not reachable:
             break
         token = reachable[-1]
@@ -101,7 +118,25 @@ def phrase_extent(syntax: Syntax, root: int, unit: list[int]) -> tuple[int, int]
         first += 1
     while last > unit[-1] and (tags[last] in PUNCTUATION_TAGS or tags[last] == "KON"):
         last -= 1
-    return first, max(last + 1, end_of_word(syntax, unit[-1]))
+    return first, _close_brackets(syntax, first, max(last + 1, end_of_word(syntax, unit[-1])))
+
+
+def _close_brackets(syntax: Syntax, start: int, end: int) -> int:
+    """Take in the marks that close what the phrase has opened: die Zentralbank (EZB)."""
+    inside = syntax.texts[start:end]
+    if len(inside) < 3:
+        return end
+    brackets = inside.count("(") - inside.count(")")
+    in_quote = sum(text in QUOTATION_MARKS for text in inside) % 2
+    for token in range(end, min(end + _LONGEST_BRACKET, len(syntax))) if brackets > 0 or in_quote else ():
+        text = syntax.texts[token]
+        brackets += (text == "(") - (text == ")")
+        in_quote = in_quote and text not in QUOTATION_MARKS
+        if syntax.breaks[token]:
+            break
+        if brackets <= 0 and not in_quote:
+            return token + 1
+    return end
 
 
 def _interrupted(syntax: Syntax, start: int, end: int) -> bool:

@@ -7,6 +7,7 @@ from spacy_coref_de.resolution.readings import (
     MASCULINE,
     NEUTER,
     PLURAL,
+    SINGULAR,
     SPEAKER,
     SPEAKERS,
     THIRD_PERSON,
@@ -79,19 +80,18 @@ D_PRONOUNS = {
 INDEFINITE_PRONOUNS = {
     **dict.fromkeys(("wer", "wen", "wem", "jemand", "jemanden", "jemandem", "niemand", "jedermann"), MASCULINE),
     **dict.fromkeys(("beide", "beiden", "beider", "alle", "allen", "viele", "einige"), PLURAL),
-    **_declined("jed", "ein", "kein", within=MASCULINE | FEMININE | NEUTER),
+    **_declined("jed", "ein", "kein", within=SINGULAR),
     **dict.fromkeys(("andere", "anderen", "manche", "mancher"), THIRD_PERSON),
 }
 REFLEXIVE_PRONOUNS = frozenset(("sich", "einander"))
 
-_SINGULAR_ONLY = MASCULINE | FEMININE | NEUTER
 # Each determiner's definiteness, and the readings that it leaves to its noun.
 DETERMINERS: dict[str, tuple[str, int]] = {
     **{form: ("definite", readings) for form, readings in DEFINITE_ARTICLES.items()},
     **{form: ("demonstrative", readings) for form, readings in DEMONSTRATIVES.items()},
-    **{form: ("indefinite", readings) for form, readings in _declined("ein", within=_SINGULAR_ONLY).items()},
+    **{form: ("indefinite", readings) for form, readings in _declined("ein", within=SINGULAR).items()},
     **{form: ("negated", readings) for form, readings in _declined("kein").items()},
-    **{form: ("quantified", readings) for form, readings in _declined("jed", within=_SINGULAR_ONLY).items()},
+    **{form: ("quantified", readings) for form, readings in _declined("jed", within=SINGULAR).items()},
     **{form: ("possessed", readings) for form, readings in _declined(*_OWNERS).items()},
     **dict.fromkeys(_OWNERS, ("possessed", MASCULINE | NEUTER)),
     **dict.fromkeys(("beide", "beiden", "beider"), ("definite", PLURAL)),

@@ -12,7 +12,8 @@ from spacy_coref_de.resolution.markable import Markable
 class Choice(NamedTuple):
     start: int
     end: int
-    heads: tuple[int, ...]
+    heads: tuple[int, ...]  # Empty if not given.
+    root: int
     kind: str  # Empty to keep the kind that the parse suggests.
 
 
@@ -21,6 +22,7 @@ def select_markables(syntax: Syntax, choices: Iterable[Choice]) -> list[Markable
     found = find_markables(syntax)
     known: dict[tuple[int, ...], Markable] = {(markable.root,): markable for markable in found if not markable.members}
     known |= {markable.heads: markable for markable in found}
+    by_extent = {(markable.start, markable.end): markable for markable in found}
 
     def headed_by(heads: tuple[int, ...]) -> Markable:
         if heads in known:
@@ -34,8 +36,8 @@ def select_markables(syntax: Syntax, choices: Iterable[Choice]) -> list[Markable
         return known[heads]
 
     selected: dict[Markable, None] = {}
-    for start, end, heads, kind in choices:
-        markable = headed_by(heads)
+    for start, end, heads, root, kind in choices:
+        markable = headed_by(heads) if heads else by_extent.get((start, end)) or headed_by((root,))
         markable.start, markable.end, markable.kind = start, end, kind or markable.kind
         selected[markable] = None
     return in_reading_order(list(selected))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from spacy_coref_de.german.lexicon import look_up_noun
+from spacy_coref_de.german.phrases import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import FINITE_TAGS, VERB_TAGS, Syntax
 from spacy_coref_de.resolution.markable import (
     DATIVE,
@@ -18,7 +19,7 @@ from spacy_coref_de.resolution.markable import (
     Markable,
 )
 
-QUOTATION_MARKS = frozenset(('"', "„", "“", "”", "»", "«", "‟", "``", "''"))
+_SINGLE_MARKS = frozenset("‚‘›‹")
 _TAG_REACH = 12  # Tokens between a quote and its speaker.
 _LONGEST_LABEL = 4
 _OBJECT_FORMS = frozenset(("ihn", "ihm", "ihr", "ihnen", "mir", "mich", "dir", "dich", "uns", "euch", "es"))
@@ -75,7 +76,7 @@ def find_quotes(syntax: Syntax) -> Iterator[Quote]:
             opening, line_start = -1, token + 1
         elif text == ":" and opening < 0 and _is_label(syntax, line_start, token):
             opening = token
-        elif text in QUOTATION_MARKS:
+        elif text in QUOTATION_MARKS or (text in _SINGLE_MARKS and not _is_double(syntax, opening)):
             # The same mark opens in one country and closes in another, so spacing decides.
             leans_left = token > 0 and syntax.touches_next(token - 1) and syntax.texts[token - 1] not in "(:[–—-"
             leans_right = syntax.touches_next(token) and syntax.texts[token + 1][0].isalnum()
@@ -86,6 +87,11 @@ def find_quotes(syntax: Syntax) -> Iterator[Quote]:
                 opening = token if opening in (-1, token - 1) or was_open else opening
             elif was_open:
                 opening = -1
+
+
+def _is_double(syntax: Syntax, opening: int) -> bool:
+    """Speech within speech counts as part of the outer one."""
+    return opening >= 0 and syntax.texts[opening] in QUOTATION_MARKS
 
 
 def _is_speech(syntax: Syntax, opening: int, closing: int) -> bool:

@@ -49,11 +49,12 @@ def _label(span: Span) -> str:
     return f"{' '.join(span.text.split())} ({span.start})"
 
 
-def explain(session: Session, passage: Passage, token: int) -> Explanation | None:
-    """Resolve the passage in a fresh session, watching the smallest markable that contains the token."""
+def explain(session: Session, passage: Passage, target: Span) -> Explanation | None:
+    """Resolve the passage in a fresh session, watching the markable with the span's extent, or else at its root."""
     doc, choose = passage.syntax.doc, session.choose
-    containing = [m for m in passage.markables + passage.reflexives if m.start <= token < m.end]
-    watched = min(containing, key=lambda markable: markable.end - markable.start, default=None)
+    root, extent = target.root.i, (target.start, target.end)
+    containing = [m for m in passage.markables + passage.reflexives if m.start <= root < m.end]
+    watched = min(containing, key=lambda m: ((m.start, m.end) != extent, m.end - m.start), default=None)
     if watched is None:
         return None
     weighed: list[Weighed] = []

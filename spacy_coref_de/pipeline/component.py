@@ -87,9 +87,11 @@ class CorefComponent:
             write_chains(doc, found)
 
     def explain(self, mention: Token | Span) -> Explanation | None:
-        """The candidates, filters and scores of the markable at a token or a span's root; None if there is none."""
-        token = mention.root if isinstance(mention, Span) else mention
-        return explain(self.start(token.doc), self.read(token.doc), token.i)
+        """The candidates, filters and scores of the markable at a token or span; None if there is none."""
+        doc = mention.doc
+        return explain(
+            self.start(doc), self.read(doc), mention if isinstance(mention, Span) else doc[mention.i : mention.i + 1]
+        )
 
     def read(self, doc: Doc) -> Passage:
         require_parse(doc)

@@ -2,6 +2,7 @@
 
 from spacy.tokens import Doc, Span
 
+from spacy_coref_de.chains.spans import stored_spans
 from spacy_coref_de.german.agreement import set_readings
 from spacy_coref_de.german.markables import find_markables
 from spacy_coref_de.german.passage import Passage, make_passage
@@ -61,6 +62,8 @@ def stored_markables(doc: Doc) -> list[Markable] | None:
 def _require_stage(doc: Doc, name: str) -> None:
     if name not in doc.spans:
         raise ValueError(f"doc.spans[{name!r}] is missing. Add {name} earlier in the pipeline, or use coref_de alone.")
+    if not all(span.is_aligned for span in stored_spans(doc.spans[name])):
+        raise ValueError(f"The tokens have changed since {name} ran. Retokenize before it, or after the resolver.")
 
 
 def _markables(syntax: Syntax) -> list[Markable]:
@@ -68,10 +71,9 @@ def _markables(syntax: Syntax) -> list[Markable]:
     _require_stage(syntax.doc, MARKABLES)
     choices = []
     for span in syntax.doc.spans[MARKABLES]:
-        if span.label and span.label_ not in KINDS:
-            raise ValueError(f"A markable's label is empty or one of {', '.join(KINDS)}, not {span.label_!r}.")
-        heads = [span.start + int(place) for place in span.kb_id_.split("+")] if span.kb_id else [span.root.i]
-        choices.append(Choice(span.start, span.end, tuple(heads), span.label_))
+        kind = span.label_ if span.label_ in KINDS else ""  # Noun chunks and entities have labels of their own.
+        heads = [span.start + int(place) for place in span.kb_id_.split("+")] if kind and span.kb_id else []
+        choices.append(Choice(span.start, span.end, tuple(heads), span.root.i, kind))
     return select_markables(syntax, choices)
 
 

@@ -16,20 +16,22 @@ def is_bound(markable: Markable, entity: Entity) -> bool:
 
 
 def has_other_first_name(markable: Markable, entity: Entity) -> bool:
-    """Patrick Wagner is not Barbara Wagner. An initial or a short form is no other name."""
+    """Patrick Wagner is not Barbara Wagner. An initial is no other name."""
     first, other = markable.first_name.rstrip("."), entity.first_name.rstrip(".")
-    if not first or not other or first.startswith(other) or other.startswith(first):
+    if not first or not other or first == other or first[0] == other or other[0] == first:
         return False
     return entity.name is not None and first not in entity.name.names and other not in markable.names
 
 
 def is_other_person(markable: Markable, entity: Entity) -> bool:
-    """Whether two people's names give different sexes, or are whole names with nothing in common."""
+    """Whether two people's names give different sexes or surnames, or have nothing in common."""
     name = entity.name
     if name is None or markable.animacy != "person" or name.animacy != "person":
         return False
     if not markable.name_gender or not name.name_gender:
         return False
+    if markable.first_name and name.first_name and not {*markable.names[1:]} & {*name.names[1:]}:
+        return True
     if not markable.name_gender & name.name_gender:
         return True
     if markable.descriptors or name.descriptors:

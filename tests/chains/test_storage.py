@@ -67,6 +67,15 @@ def test_chains_survive_merging_and_splitting_tokens(nlp):
     assert doc._.coref_chains.resolve(doc[4]) == [doc[0]]
 
 
+@pytest.mark.parametrize("merger", ["merge_entities", "merge_noun_chunks"])
+def test_chains_survive_a_merge_that_leaves_spans_past_the_end(nlp, merger):
+    doc = nlp("Anna Berg traf Karl Heinz Müller. Er grüßte sie")
+    expected = texts(doc)
+    assert expected[0] == ["Anna Berg", "sie"]
+    doc = spacy.blank("de").add_pipe(merger)(doc)
+    assert texts(doc) == expected == texts(doc.copy())
+
+
 def test_joined_docs_keep_their_chains_apart(nlp):
     docs = [nlp(TEXT), nlp("Es regnet."), nlp("Der Hund bellt, weil er Hunger hat.")]
     joined = Doc.from_docs(docs)

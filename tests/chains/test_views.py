@@ -49,3 +49,10 @@ def test_an_unresolved_doc_has_none_or_what_coreferee_stored():
     assert doc._.coref_chains is doc[0]._.coref_chains is doc._.coref_resolved is None
     doc._.coref_chains, doc[0]._.coref_chains = "theirs", "also theirs"
     assert (doc._.coref_chains, doc[0]._.coref_chains) == ("theirs", "also theirs")
+
+
+def test_mentions_are_equal_only_in_the_same_text(doc):
+    other = spacy.blank("de")(doc.text.replace("Paul", "Karl"))
+    write_chains(other, [chain.record for chain in doc._.coref_chains])
+    assert doc._.coref_chains == doc.copy()._.coref_chains != other._.coref_chains
+    assert doc._.coref_chains[0].mentions == list(doc._.coref_chains[0])

@@ -54,6 +54,18 @@ def test_a_name_does_not_run_on_over_a_verb(read):
     assert read("Anna dankte Ben.")["Ben"].names == ("ben",)
 
 
+@pytest.mark.parametrize("phrase", ["Die Europäische Zentralbank (EZB)", "Der Roman „Der Prozess“"])
+def test_a_span_closes_its_brackets(read, phrase):
+    assert phrase in read(f"{phrase} steht in der Kritik.")
+
+
+def test_the_parties_to_a_contract_stay_apart(read):
+    found = read(
+        "Die Müller GmbH (nachfolgend „Käuferin“) und Herr Peter Lang (nachfolgend „Verkäufer“) schließen diesen Vertrag."
+    )
+    assert not [text for text, markable in found.items() if " und " in text and markable.kind != "group"]
+
+
 def test_an_owner_is_not_part_of_a_name(read):
     found = read("Annas Haus steht am See.")
     assert found["Annas"].names == ("anna",)
@@ -96,6 +108,7 @@ def test_readings(read, text, phrase, readings):
         ("Dafür gibt es Gründe.", True),
         ("Dabei geht es um Geld.", True),
         ("Dann gab es dem Hund einen Keks.", False),
+        ("Dann gibt es den Ball an Paul.", False),
         ("Dann geht es in die Schule.", False),
         ("Der Vater gibt es zurück.", False),
     ],
@@ -110,7 +123,7 @@ def test_a_girl_may_be_she_but_not_he(read):
     assert not allowed & MASCULINE
 
 
-@pytest.mark.parametrize("marks", ["„“", "»«", "«»", '""', "“”"])
+@pytest.mark.parametrize("marks", ["„“", "»«", "«»", '""', "“”", "‚‘"])
 def test_speaker_and_addressee_in_every_style_of_quotes(read, marks):
     found = read(f"{marks[0]}Ich vermisse dich{marks[1]}, sagte die Mutter zu dem Jungen. Dann ging sie.")
     assert (found["Ich"].speaker, found["dich"].addressee) == (found["die Mutter"], found["dem Jungen"])

@@ -22,3 +22,8 @@ def test_a_first_mention_and_a_verb(nlp):
     doc, coref = nlp(TEXT), nlp.get_pipe("coref_de")
     assert "new entity" in str(coref.explain(doc[0:2]))
     assert coref.explain(doc[2]) is None
+
+
+def test_a_span_picks_the_markable_of_its_extent(nlp):
+    doc, coref = nlp("Paul und Maria heiraten."), nlp.get_pipe("coref_de")
+    assert (coref.explain(doc[0:3]).kind, coref.explain(doc[0]).kind) == ("group", "name")

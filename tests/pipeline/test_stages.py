@@ -71,3 +71,15 @@ def test_a_saved_pipeline_carries_its_own_semantics(parser, tmp_path):
     nlp.to_disk(tmp_path / "saved")
     shutil.rmtree(tmp_path / "verbs")
     assert read_chains(spacy.load(tmp_path / "saved").get_pipe("coref_de")(parser(TEXT))).chains == expected
+
+
+def test_noun_chunks_and_unlabelled_groups_serve_as_markables(parser):
+    doc = parser("Paul und Maria heiraten. Sie feiern im Garten.")
+    doc.spans["coref_de_markables"] = [*doc.noun_chunks, doc[0:3]]
+    assert texts(stage("resolver")(stage("agreement")(doc))) == [["Paul und Maria", "Sie"]]
+
+
+def test_retokenizing_between_stages_is_refused(parser):
+    doc = spacy.blank("de").add_pipe("merge_entities")(stage("markables")(parser(TEXT)))
+    with pytest.raises(ValueError, match="tokens have changed"):
+        stage("agreement")(doc)

@@ -59,6 +59,7 @@ def test_binding_excludes_the_whole_entity_of_a_co_argument():
     [
         (person("barbara", "wagner", gender=FEMININE), "other name"),
         (person("peter", "wagner", gender=MASCULINE), "other name"),
+        (person("patrick", "berg", gender=MASCULINE), "other name"),
         (person("tom", gender=MASCULINE), "other name"),
         (person("p.", "wagner", gender=MASCULINE), ""),
         (person("patrick", gender=MASCULINE), ""),
