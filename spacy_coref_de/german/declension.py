@@ -1,12 +1,23 @@
 """A noun phrase of the text, made short and definite, in each case."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from spacy_coref_de.german import inflection
 from spacy_coref_de.german.agreement import tagged_readings
-from spacy_coref_de.german.inflection import ARTICLES, CASES, DATIVE, GENITIVE, NOMINATIVE, STRONG, WEAK, Forms, Noun
+from spacy_coref_de.german.inflection import (
+    ACCUSATIVE,
+    ARTICLES,
+    CASES,
+    DATIVE,
+    GENITIVE,
+    NOMINATIVE,
+    STRONG,
+    WEAK,
+    Forms,
+    Noun,
+)
 from spacy_coref_de.german.phrases import begins_sentence, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
 from spacy_coref_de.german.speech import QUOTATION_MARKS
@@ -18,6 +29,9 @@ MOST_ADJECTIVES = 2
 _EMPTY_ADJECTIVES = frozenset("all derartig eigen einig einzeln geehrt lieb mehrer solch verehrt viel weiter".split())  # noqa: SIM905
 _NEUTER_PEOPLE = ("chen", "lein", "kind", "weib", "mädel", "opfer", "mitglied", "oberhaupt")
 INTRODUCERS = frozenset(("ART", "PPOSAT", "PDAT", "PIAT", "CARD", "NE"))
+# The parser confuses the two objects, so each allows both cases.
+_OBJECT_CASES = ACCUSATIVE, DATIVE
+_CASES_BY_DEP = dict.fromkeys(("sb", "pd", "ROOT"), (NOMINATIVE,)) | dict.fromkeys(("oa", "da"), _OBJECT_CASES)
 _DERIVED_ADJECTIVE = re.compile(r"(isch|sch|lich|al|iv|är|ell|groß|gross|klein|neu|alt|hoh|erst|zweit|frei)er$")
 
 
@@ -49,6 +63,8 @@ def decline(
     noun = _read_noun(syntax, mention, core, determiner_before(syntax, mention, first), readings)
     if noun is None:
         return None
+    if inflection.is_acronym(syntax.texts[core]):
+        noun = inflection.guess(syntax.texts[core], noun.reading)
     lead = words_between(syntax, first, core)
     tail = " " * (not syntax.touches_next(core)) + words_between(syntax, core + 1, end)
     adjectives = _adjectives(syntax, mention, first)
@@ -57,16 +73,26 @@ def decline(
     def form(case: int) -> str:
         if not noun.forms[case] or (owner and case == GENITIVE):
             return ""
-        ending = (STRONG if owner else WEAK)[noun.reading][case]
-        inflected = [stem + ending * has_ending for stem, has_ending in adjectives]
-        return " ".join(
-            filter(None, [owner or ARTICLES[noun.reading][case], *inflected, lead, noun.forms[case] + tail.rstrip()])
-        )
+        opening = _opening(noun.reading, case, adjectives, owner)
+        return " ".join(filter(None, [opening, lead, noun.forms[case] + tail.rstrip()]))
 
     # Das Mädchen … sie; das Männlein … er.
     is_creature = mention.animacy in ("person", "animal") and noun.forms[NOMINATIVE].lower().endswith(_NEUTER_PEOPLE)
     natural = (mention.name_gender or MASCULINE | FEMININE) if noun.reading == NEUTER and is_creature else 0
     return ShortName(noun.reading | natural, tuple(map(form, CASES)))
+
+
+def with_article(syntax: Syntax, mention: Markable, first: int, name: str, reading: int) -> ShortName:
+    """A name that stays as it is, after an inflected article and the adjectives before `first`."""
+    adjectives = _adjectives(syntax, mention, first)
+    return ShortName(reading, tuple(f"{_opening(reading, case, adjectives)} {name}" for case in CASES))
+
+
+def determiner_readings(syntax: Syntax, mention: Markable, determiner: str) -> int:
+    """What a determiner can mean in the mention's place: the "der" of a subject is masculine."""
+    cases = _cases(syntax, mention)
+    in_place = sum(reading for reading in ARTICLES if any(_agrees(determiner, reading, case) for case in cases))
+    return narrow(DETERMINERS.get(determiner, ("", THIRD_PERSON))[1], in_place)
 
 
 def determiner_before(syntax: Syntax, mention: Markable, first: int) -> str:
@@ -103,21 +129,39 @@ def previous(syntax: Syntax, token: int) -> int:
     return token - 2 if gap.isspace() and gap.count("\n") < 2 else token - 1
 
 
+def _opening(reading: int, case: int, adjectives: list[tuple[str, bool]], owner: str = "") -> str:
+    ending = (STRONG if owner else WEAK)[reading][case]
+    return " ".join(
+        [owner or ARTICLES[reading][case], *(stem + ending * has_ending for stem, has_ending in adjectives)]
+    )
+
+
+def _cases(syntax: Syntax, mention: Markable) -> Sequence[int]:
+    """The cases that the mention's place in its clause allows."""
+    conjunct = syntax.first_conjunct(mention.root)
+    if syntax.deps[conjunct] == "nk" and syntax.words[syntax.heads[conjunct]] in inflection.DATIVE_PREPOSITIONS:
+        return _OBJECT_CASES
+    return _CASES_BY_DEP.get(syntax.deps[conjunct], CASES)
+
+
 def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, readings: int) -> Noun | None:
-    """The one paradigm that the word, its determiner and the tagger agree on."""
+    """The one paradigm that the word, its determiner, its place and the tagger agree on."""
     text = syntax.texts[core]
     possible = DETERMINERS.get(determiner, ("", THIRD_PERSON))[1]
     is_common = syntax.tags[core] not in ("NE", "FM") or mention.kind != NAME
     listed = inflection.analyses(text) if text[0].isupper() or "-" in text else []
     if not is_common:
         listed = [noun for noun in listed if not noun.adjectival or mention.readings == PLURAL]
-    fitting = [noun for noun in listed if noun.reading & possible and _fits(noun, text, determiner)]
+    fitting = [noun for noun in listed if noun.reading & possible and _fits(noun, text, determiner, CASES)]
+    # The tagger takes the second half of "der Lehrer und der Schüler" for a genitive plural.
+    fitting = [noun for noun in fitting if _fits(noun, text, determiner, _cases(syntax, mention))] or fitting
     if mention.readings == PLURAL and end_of_word(syntax, core) > core + 1:
         return Noun(PLURAL, (text,) * 4)  # Mitarbeiter:innen
     if fitting:
         likely = sum({noun.reading for noun in fitting})
         likely = narrow(narrow(narrow(likely, mention.readings), readings), tagged_readings(syntax.morphs[core]))
         return next(noun for noun in fitting if noun.reading & likely)
+    possible = determiner_readings(syntax, mention, determiner)
     likely = possible & mention.readings & readings
     if not likely and not is_common and determiner and mention.readings != PLURAL:
         likely = possible & readings & SINGULAR  # The tagger only guesses at the gender of a name.
@@ -133,21 +177,22 @@ def _read_noun(syntax: Syntax, mention: Markable, core: int, determiner: str, re
     return inflection.guess(text, likely) if is_common or likely == PLURAL else Noun(likely, (text,) * 4)
 
 
-def _fits(noun: Noun, text: str, determiner: str) -> bool:
+def _fits(noun: Noun, text: str, determiner: str, cases: Sequence[int]) -> bool:
     """Whether the noun has this form after this determiner: "den Lehrer" is no plural."""
     if determiner not in DETERMINERS:
         return True
-    for case in CASES:
+    for case in cases:
         form = noun.forms[case]
-        if DETERMINERS[determiner][0] == "definite" and determiner.startswith("d"):
-            agrees = determiner == ARTICLES[noun.reading][case]
-        else:
-            ending = inflection.EIN_ENDINGS[noun.reading][case]
-            agrees = determiner.endswith(ending or ("ein", "ihr", "unser", "euer", "es", "er"))
         is_variant = noun.reading != PLURAL and (case == GENITIVE or (case == DATIVE and text == f"{form}e"))
-        if agrees and (form == text or is_variant or noun.adjectival):
+        if _agrees(determiner, noun.reading, case) and (form == text or is_variant or noun.adjectival):
             return True
     return False
+
+
+def _agrees(determiner: str, reading: int, case: int) -> bool:
+    if determiner.startswith("d") and DETERMINERS[determiner][0] == "definite":
+        return determiner == ARTICLES[reading][case]
+    return determiner.endswith(inflection.EIN_ENDINGS[reading][case] or ("ein", "ihr", "unser", "euer", "es", "er"))
 
 
 def _adjectives(syntax: Syntax, mention: Markable, first: int) -> list[tuple[str, bool]]:

@@ -46,6 +46,9 @@ EIN_ENDINGS: dict[int, Forms] = {
     NEUTER: ("", "", "em", "es"),
     PLURAL: ("e", "e", "en", "er"),
 }
+DATIVE_PREPOSITIONS = frozenset(
+    "ab an auf aus außer ausser bei gegenüber hinter in mit nach neben seit über unter von vor zu zwischen".split()  # noqa: SIM905
+)
 # "aufs" and "fürs" are spoken rather than written.
 _FUSIONS = {apart: fused for fused, apart in FUSED_PREPOSITIONS.items() if fused not in ("aufs", "fürs", "ums")}
 _SIBILANTS = ("s", "ß", "x", "z", "ce")
@@ -73,9 +76,14 @@ def analyses(word: str) -> list[Noun]:
     return sorted(_listed(head, word), key=lambda noun: noun.reading == PLURAL and noun.forms[NOMINATIVE] != word)
 
 
+def is_acronym(word: str) -> bool:
+    """Such as "FC" and "VfB"."""
+    return len(word) > 1 and word[0].isupper() and word[-1].isupper()
+
+
 def guess(word: str, reading: int) -> Noun:
     """The forms that an unlisted noun has for certain."""
-    if reading == FEMININE or word.isupper():
+    if reading == FEMININE or word.isupper() or is_acronym(word):
         return Noun(reading, (word,) * 4)
     if reading == PLURAL:
         return Noun(reading, (word, word, word if word.endswith(("n", "s", "a", "i")) else f"{word}n", word))

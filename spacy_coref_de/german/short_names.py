@@ -1,19 +1,28 @@
 """An entity's short, definite name in each case, made from one of its mentions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from spacy_coref_de.german import inflection
 from spacy_coref_de.german.agreement import tagged_readings
-from spacy_coref_de.german.declension import INTRODUCERS, ShortName, decline, determiner_before, previous, words_between
+from spacy_coref_de.german.declension import (
+    INTRODUCERS,
+    ShortName,
+    decline,
+    determiner_before,
+    determiner_readings,
+    previous,
+    with_article,
+    words_between,
+)
 from spacy_coref_de.german.inflection import CASES, DATIVE
 from spacy_coref_de.german.lexicon import lexicon, look_up_noun, normalize
-from spacy_coref_de.german.phrases import end_of_word
+from spacy_coref_de.german.phrases import NAME_PARTICLES, end_of_word
 from spacy_coref_de.german.pronouns import DEFINITE_ARTICLES, DETERMINERS
 from spacy_coref_de.german.speech import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import NOUN_TAGS, Syntax
 from spacy_coref_de.resolution.markable import NAME, Markable
-from spacy_coref_de.resolution.readings import MASCULINE, NEUTER, PLURAL, SINGULAR
+from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, NEUTER, PLURAL, SINGULAR, narrow
 
 LONGEST_NAME = 6
 
@@ -23,7 +32,8 @@ _QUANTIFIERS = ("kein", "jed", "jegl", "welch", "irgend", "manch")
 _AMOUNTS = frozenset(
     ("teil", "teile", "teilen", "reihe", "hälfte", "drittel", "menge", "anzahl", "prozent", "millionen")
 )
-_PARTICLES = frozenset(("von", "van", "de", "da", "di", "del", "zu", "bin", "ibn", "al", "le", "du"))
+# All feminine, whatever the words before them are.
+_LEGAL_FORMS = frozenset(("AG", "eG", "GbR", "gGmbH", "GmbH", "KG", "KGaA", "mbH", "OHG", "SE", "UG"))
 _ADDRESSES = frozenset("dr. frau fräulein herr herrn lady lord madame miss mr. mrs. onkel tante".split())  # noqa: SIM905
 
 
@@ -34,10 +44,13 @@ def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping
     """
     head = syntax.texts[mention.head]
     is_word = any(map(str.isupper, head)) and head.count("(") == head.count(")")
-    if not (is_word or mention.word in _PARTICLES) or syntax.words[mention.start].startswith(_QUANTIFIERS):
+    if not (is_word or _is_particle(syntax, mention.head)) or syntax.words[mention.start].startswith(_QUANTIFIERS):
         return None
-    if mention.word in _AMOUNTS:
+    if mention.word in _AMOUNTS or _may_be_cut_off(syntax, mention):
         return None
+    name = _company(syntax, mention) or _led_by_acronym(syntax, mention, readings)
+    if name:
+        return name if name.readings & readings else None
     if _is_lone_first_name(syntax, mention):
         name = _bare(_uninflected(syntax, mention, mention.head))
     elif mention.kind == NAME and not _is_common_noun(syntax, mention):
@@ -50,13 +63,13 @@ def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping
 def ranks_as_sources(syntax: Syntax, mentions: Sequence[Markable]) -> list[int]:
     """For each mention of one entity: the lower, the better it is to take a name from."""
     words = {mention.word for mention in mentions}
-    with_article = {each.word for each in mentions if determiner_before(syntax, each, each.head) in DEFINITE_ARTICLES}
+    after_article = {each.word for each in mentions if determiner_before(syntax, each, each.head) in DEFINITE_ARTICLES}
 
     def rank(mention: Markable) -> int:
         is_alone = mention.end - mention.start == 1 and mention.readings != PLURAL
         is_lone_noun = is_alone and syntax.tags[mention.head] == "NN"
         is_acronym = syntax.texts[mention.head].isupper()
-        lacks_article = is_alone and mention.word in with_article and (is_acronym or mention.entity_class != "PER")
+        lacks_article = is_alone and mention.word in after_article and (is_acronym or mention.entity_class != "PER")
         if lacks_article or (is_lone_noun and mention.entity_class != "PER"):
             return 3  # Without an article, "Sonne" or "DWD" would pass for a name like "Tom".
         if mention.kind != NAME:
@@ -77,6 +90,73 @@ def joined(members: Sequence[ShortName]) -> ShortName:
     return ShortName(PLURAL, forms, listing([member.before_noun for member in members]))
 
 
+def _company(syntax: Syntax, mention: Markable) -> ShortName | None:
+    """A name that ends in a legal form, however the parser divided it: "die Nord Bau GmbH & Co. KG"."""
+    first, end = _run_around(syntax, mention.head, _may_name_company)
+    last = max((at for at in range(mention.head, end) if syntax.texts[at].rstrip(".") in _LEGAL_FORMS), default=first)
+    determiner = determiner_before(syntax, mention, first)
+    if last == first or not determiner or not determiner_readings(syntax, mention, determiner) & FEMININE:
+        return None
+    return with_article(syntax, mention, first, words_between(syntax, first, last + 1).rstrip("."), FEMININE)
+
+
+def _may_name_company(syntax: Syntax, token: int) -> bool:
+    text = syntax.texts[token]
+    is_word = text[0].isupper() and syntax.tags[token] in (*NOUN_TAGS, "FM") and syntax.words[token] not in DETERMINERS
+    return is_word or text in ("&", "+") or text.rstrip(".") in _LEGAL_FORMS
+
+
+def _led_by_acronym(syntax: Syntax, mention: Markable, readings: int) -> ShortName | None:
+    """Such as "der FC Köln", where the acronym has the gender and the rest is no name on its own."""
+    if mention.kind != NAME or mention.entity_class == "PER" or mention.readings == PLURAL:
+        return None
+    first, end = _run_around(syntax, mention.head, _is_proper)
+    determiner = determiner_before(syntax, mention, first)
+    if end - first < 2 or not determiner or not inflection.is_acronym(syntax.texts[first]):
+        return None
+    if mention.animacy == "person" and normalize(syntax.words[first + 1]) in lexicon().first_names:
+        return None  # A title: "der CEO Tim Cook".
+    possible = determiner_readings(syntax, replace(mention, root=first), determiner) & SINGULAR
+    reading = narrow(narrow(possible, mention.readings), readings)
+    if reading not in inflection.ARTICLES or syntax.continues_entity[end]:
+        return None
+    return with_article(syntax, mention, first, words_between(syntax, first, end), reading)
+
+
+def _is_proper(syntax: Syntax, token: int) -> bool:
+    """Whether the word is an acronym, or belongs to the name that the word before it began."""
+    is_name = syntax.tags[token] in ("NE", "FM", "CARD") and syntax.continues_entity[token]
+    return is_name or inflection.is_acronym(syntax.texts[token])
+
+
+def _run_around(syntax: Syntax, token: int, belongs: Callable[[Syntax, int], bool]) -> tuple[int, int]:
+    """The range of a token and of its neighbours that belong, within its sentence."""
+
+    def joins(at: int) -> bool:
+        return 0 <= at < len(syntax) and syntax.sentences[at] == syntax.sentences[token] and belongs(syntax, at)
+
+    first, end = token, token + 1
+    while token - first < LONGEST_NAME and joins(first - 1):
+        first -= 1
+    while end - token < LONGEST_NAME and joins(end):
+        end += 1
+    return first, end
+
+
+def _is_particle(syntax: Syntax, token: int) -> bool:
+    """An article is a particle only after another: "von der Leyen"."""
+    token = previous(syntax, token) if syntax.words[token] in DEFINITE_ARTICLES else token
+    return token >= 0 and syntax.words[token] in NAME_PARTICLES and syntax.words[token] not in DEFINITE_ARTICLES
+
+
+def _may_be_cut_off(syntax: Syntax, mention: Markable) -> bool:
+    """The parser takes a lone "von der Leyen" for a phrase like "von der Elbe"."""
+    start, head, word = mention.start, mention.head, normalize(mention.word)
+    is_known = word in lexicon().nouns or word in lexicon().places or inflection.is_acronym(syntax.texts[head])
+    is_surname = head == start + 1 and syntax.tags[head] == "NE" and not is_known
+    return is_surname and syntax.words[start] in DEFINITE_ARTICLES and _is_particle(syntax, start)
+
+
 def _is_lone_first_name(syntax: Syntax, mention: Markable) -> bool:
     """Such as "Tom", which is a noun and a river too."""
     is_alone = mention.end - mention.start == 1 and not determiner_before(syntax, mention, mention.head)
@@ -93,7 +173,7 @@ def _is_common_noun(syntax: Syntax, mention: Markable) -> bool:
         return True
     if is_lone_noun and mention.animacy != "person":
         return normalize(mention.word) in lexicon().nouns and normalize(mention.word) not in lexicon().places
-    if before < 0:
+    if before < 0 or (before > mention.start and _is_particle(syntax, before)):
         return False
     if syntax.tags[head] != "NN":
         is_first_name = normalize(mention.word) in lexicon().first_names
@@ -112,6 +192,8 @@ def _with_whole_name(syntax: Syntax, mention: Markable) -> Markable:
 
 def _from_name(syntax: Syntax, mention: Markable, readings: int) -> ShortName | None:
     head = mention.head
+    if syntax.texts[head] in NAME_PARTICLES:
+        return None  # The parser cut the name off after its "von".
     first = _name_start(syntax, mention)
     if mention.animacy == "person" and not _is_described_as_thing(syntax, mention):
         return _from_person(syntax, mention, first)
@@ -145,7 +227,7 @@ def _is_described_as_thing(syntax: Syntax, mention: Markable) -> bool:
 def _name_start(syntax: Syntax, mention: Markable) -> int:
     first = mention.head
     while (before := previous(syntax, first)) >= mention.start and mention.head - before < LONGEST_NAME:
-        is_particle = syntax.words[before - (syntax.tags[before] == "ART" and before > 0)] in _PARTICLES
+        is_particle = _is_particle(syntax, before)
         is_name = syntax.tags[before] in ("NE", "FM") and syntax.deps[before] != "ag"
         if syntax.breaks[before] or not (
             syntax.continues_entity[first] or is_name or (is_particle and mention.animacy == "person")
@@ -163,14 +245,14 @@ def _from_person(syntax: Syntax, mention: Markable, first: int) -> ShortName | N
     while first < head and (syntax.tags[first] == "ADJA" or _is_title(syntax, first)):
         first += 1
     for token in range(first + 1, head):
-        if syntax.tags[token] == "ART" and syntax.words[token - 1] not in _PARTICLES:  # Karl der Große
+        if syntax.tags[token] == "ART" and not _is_particle(syntax, token):  # Karl der Große
             name = words_between(syntax, first, token)
             return None if name.endswith("s") else _bare(name)
     if syntax.tags[head] == "ADJA" and not syntax.texts[head].endswith("."):
         return None
     name = _uninflected(syntax, mention, first)
     title = previous(syntax, first)
-    is_surname = first == head or syntax.words[first] in _PARTICLES
+    is_surname = first == head or _is_particle(syntax, first)
     if title < mention.start or not is_surname or syntax.words[title] not in _ADDRESSES:
         return _bare(name)
     if syntax.words[title].startswith("herr"):

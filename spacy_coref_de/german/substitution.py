@@ -6,7 +6,7 @@ from spacy_coref_de.german import inflection
 from spacy_coref_de.german.agreement import tagged_readings
 from spacy_coref_de.german.declension import ShortName, declines
 from spacy_coref_de.german.expletives import may_be_empty
-from spacy_coref_de.german.inflection import ACCUSATIVE, DATIVE, NOMINATIVE, capitalised
+from spacy_coref_de.german.inflection import ACCUSATIVE, DATIVE, DATIVE_PREPOSITIONS, NOMINATIVE, capitalised
 from spacy_coref_de.german.phrases import begins_sentence, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, PERSONAL_PRONOUNS, POSSESSIVE_PRONOUNS
 from spacy_coref_de.german.speech import QUOTATION_MARKS
@@ -21,9 +21,6 @@ _CASES = {"er": NOMINATIVE, "sie": NOMINATIVE, "es": NOMINATIVE, "ihn": ACCUSATI
 _CASES |= dict.fromkeys(("ihm", "ihr", "ihnen"), DATIVE)
 _PLAINLY_NOMINATIVE = frozenset(("der", "dieser", "jeder", "keiner", "ich", "du", "wir", "man", "wer"))
 _FLOATING = frozenset(("alle", "allen", "beide", "beiden"))
-_DATIVE_PREPOSITIONS = frozenset(
-    "ab an auf aus außer ausser bei gegenüber hinter in mit nach neben seit über unter von vor zu zwischen".split()  # noqa: SIM905
-)
 _ARTICLE_FOR_ENDING = {"e": "die", "en": "den", "em": "dem", "er": "der", "es": "des"}
 _BEFORE_NOUN = frozenset(("ADJA", "ADJD", "ADV", "CARD", "PIAT", "TRUNC", "KON", "PTKNEG", "$,", "_SP"))
 # A title or a set phrase, whose possessive is not about an owner.
@@ -128,10 +125,10 @@ def _may_be_genitive(syntax: Syntax, possessive: int, noun: int, ending: str) ->
     """A genitive needs its article: "das Haus des Vaters von Peter", not "das Haus Peters Vaters"."""
     if ending != "er":
         return ending == "es"
-    if _word(syntax, possessive - 1) in _DATIVE_PREPOSITIONS or _word(syntax, noun + 1) in ("nach", "zufolge"):
+    if _word(syntax, possessive - 1) in DATIVE_PREPOSITIONS or _word(syntax, noun + 1) in ("nach", "zufolge"):
         return False
     conjunct = syntax.first_conjunct(noun)
-    is_dative = syntax.deps[conjunct] == "da" or syntax.words[syntax.heads[conjunct]] in _DATIVE_PREPOSITIONS
+    is_dative = syntax.deps[conjunct] == "da" or syntax.words[syntax.heads[conjunct]] in DATIVE_PREPOSITIONS
     return not is_dative or "Number=Plur" in syntax.morphs[noun]
 
 

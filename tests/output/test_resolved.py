@@ -38,6 +38,23 @@ PERSONAL = [
     ("[Tom]1N ruft [[seine]1q Mutter]2n an. Er dankt [ihr]2p.", "Er dankt Toms Mutter."),
     ("[Annas alter Hund]1n bellt. Tom spielt mit [ihm]1p.", "Tom spielt mit Annas altem Hund."),
     ("[Der Hund]1n bellt. Tom sagt: „[Er]1p hat Hunger.“", "Tom sagt: „Der Hund hat Hunger.“"),
+    ("[Der Lehrer* und der Schüler*]1g kamen. [Sie]1p lachten.", "Der Lehrer und der Schüler lachten."),
+    ("[Der Vermieter* und der Mieter*]1g stritten. [Sie]1p klagten.", "Der Vermieter und der Mieter klagten."),
+    (
+        "Wir danken [der Lehrerin* und der Angestellten*]1g. [Sie]1p lachten.",
+        "Die Lehrerin und die Angestellte lachten.",
+    ),
+    ("Wir sahen die Hefte [der Lehrer* und der Schüler*]1g. [Sie]1p lachten.", "Die Lehrer und die Schüler lachten."),
+    ("Wegen [der Schüler]1n blieb er. [Sie]1p lachten.", "Die Schüler lachten."),
+    ("Wir gedenken [der Opfer]1n. [Sie]1p starben.", "Die Opfer starben."),
+    ("[Ursula von der Leyen]1N lobte die Stadt. Man dankte [ihr]1p.", "Man dankte Ursula von der Leyen."),
+    ("[Alexander Van der Bellen]1N kam. [Er]1p ging.", "Alexander Van der Bellen ging."),
+    ("Wir kommen von [der Elbe]1N. [Sie]1p ist breit.", "Die Elbe ist breit."),
+    ("[Der FC Köln]1N verlor. [Er]1p stieg ab.", "Der FC Köln stieg ab."),
+    ("[Der CEO Tim Cook]1N klagt. [Er]1p geht.", "Tim Cook geht."),
+    ("[Die Wohnbau GmbH]1N klagt. [Sie]1p will Geld.", "Die Wohnbau GmbH will Geld."),
+    ("[Die Robert Bosch GmbH]1N klagt. [Sie]1p will Geld.", "Die Robert Bosch GmbH will Geld."),
+    ("[Die Müller GmbH* & Co. KG]1N klagt. Wir helfen [ihr]1p gern.", "Wir helfen der Müller GmbH & Co. KG gern."),
 ]
 POSSESSIVE = [
     ("[Peter]1N lacht. [Sein]1q Haus ist fertig.", "Peters Haus ist fertig."),
@@ -60,8 +77,15 @@ POSSESSIVE = [
     ("[Der Iran]1N droht. [Sein]1q Heer ist groß.", "Das Heer des Iran ist groß."),
     ("[Anna* und Tom*]1g lachen. [Ihr]1q Haus ist fertig.", "Annas und Toms Haus ist fertig."),
     ("[Der Maler]1n liebt [Anna]2N. [Sein]1q Bild von [ihr]2p ist schön.", "Das Bild des Malers von Anna ist schön."),
+    ("[Ursula von der Leyen]1N lobte die Stadt. [Ihre]1q Rede war lang.", "Ursula von der Leyens Rede war lang."),
+    ("[Der FC Köln]1N verlor. [Sein]1q Trainer tobte.", "Der Trainer des FC Köln tobte."),
+    ("[Der 1. FC Köln]1N verlor. [Sein]1q Trainer tobte.", "Der Trainer des 1. FC Köln tobte."),
+    ("[Der VfB Stuttgart]1N verlor. [Sein]1q Trainer tobte.", "Der Trainer des VfB Stuttgart tobte."),
+    ("[Die Nord Bau GmbH]1N klagt. [Sie]1p will [ihr]1q Geld.", "Die Nord Bau GmbH will das Geld der Nord Bau GmbH."),
+    ("[Die Deutsche Bahn AG]1N klagt. [Ihr]1q Chef lacht.", "Der Chef der Deutschen Bahn AG lacht."),
 ]
 LEFT_ALONE = [
+    "[Von der Leyen]1N lobte die Stadt. Man dankte [ihr]1p.",
     "[Der Mann]1n, [der]1r lacht, ist alt.",
     "[Anna]1N sagt: „[Ich]1p mag [meinen]1q Hund.“",
     "[Frau Berg]1N, kommen [Sie]1p bitte! [Ihr]1q Taxi wartet.",
@@ -83,7 +107,7 @@ LEFT_ALONE = [
 
 @pytest.mark.parametrize(("text", "expected"), PERSONAL + POSSESSIVE)
 def test_replacements(marked_doc, text, expected):
-    assert resolve_text(marked_doc(text)).text.rpartition(". ")[2] == expected
+    assert resolve_text(marked_doc(text)).text.endswith(f". {expected}")
 
 
 @pytest.mark.parametrize("text", LEFT_ALONE)
