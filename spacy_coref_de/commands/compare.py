@@ -38,7 +38,7 @@ def compare(
     from spacy_coref_de.evaluation import judge, missed_by_all, score_alignments
 
     if len(responses) < 2:
-        raise ValueError("Name at least two responses to compare. For one, use evaluate.")
+        raise typer.BadParameter("Name at least two responses to compare. For one, use evaluate.")
     systems = align_files(key, responses, match=match, singletons=False, tagged=True, pipeline=pipeline, format=format)
     judged = [judge(alignments, arcs) for alignments in systems]
     missed = missed_by_all(*judged)

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from spacy_coref_de.output.marking import one_line
+from spacy_coref_de.output.marking import printable as printable
+
 if TYPE_CHECKING:
     from spacy_coref_de.evaluation import Alignment
 
@@ -63,15 +66,10 @@ def percent(fraction: float) -> float:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
     """Plain columns that are never cut to the terminal's width: text to the left, figures to the right."""
     table = [header, *rows]
-    cells = [[f"{cell:.2f}" if isinstance(cell, float) else printable(str(cell)) for cell in row] for row in table]
+    cells = [[f"{cell:.2f}" if isinstance(cell, float) else one_line(str(cell)) for cell in row] for row in table]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     sides = ["<" if isinstance(cell, str) else ">" for cell in table[-1]]
     for row in cells:
         typer.echo(
             "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=True)).rstrip()
         )
-
-
-def printable(text: str) -> str:
-    """A corpus's control characters must not reach the terminal."""
-    return "".join(char if char.isprintable() else " " for char in text)

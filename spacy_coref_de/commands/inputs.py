@@ -1,5 +1,6 @@
 """What `resolve` reads: files, folders and standard input, as plain text or JSON Lines."""
 
+import codecs
 import io
 import os
 import re
@@ -80,10 +81,6 @@ class Reader:
     """Passes what cannot be read to `report`, and goes on."""
 
     def __init__(self, format: str | None, encoding: str, report: Callable[[str], None]) -> None:
-        try:
-            "".encode(encoding)
-        except LookupError as error:
-            raise ValueError(f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from error
         self._format, self._encoding, self._report = format, encoding, report
 
     def read(self, files: Sequence[Path]) -> Iterator[Entry]:
@@ -101,11 +98,21 @@ class Reader:
     def _lines(self, stream: IO[str]) -> Iterator[str]:
         with stream:
             for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
+                if number == 1 and self._has_misread_mark(line):
+                    raise ValueError(
+                        f"This begins with a UTF-8 byte-order mark, so it is not {self._encoding.upper()} text. "
+                        "Leave out --encoding."
+                    )
                 if line.count("\0") * 3 > len(line):  # UTF-16 without umlauts is valid UTF-8.
                     raise UnicodeError
                 if len(line) == LONGEST_LINE:
                     raise ValueError(f"Line {number} has more than {LONGEST_LINE:,} characters.")
                 yield line.removeprefix("\ufeff") if number == 1 else line
+
+    def _has_misread_mark(self, line: str) -> bool:
+        """Whether another encoding has made letters of UTF-8's byte-order mark."""
+        is_utf8 = codecs.lookup(self._encoding).name.startswith("utf-8")
+        return not is_utf8 and line[:3].encode(self._encoding, "surrogateescape").startswith(codecs.BOM_UTF8)
 
     def _entries(self, lines: Iterator[str], name: str, format: str | None, is_one_of_many: bool) -> Iterator[Entry]:
         opening = []

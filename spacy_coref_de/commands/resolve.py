@@ -19,6 +19,32 @@ _BY_EXTENSION = {
     ".conllu": "conllu",
     ".conll": "conll",
 }
+_OTHER_CORPORA = ".spacy", ".semeval", ".mmax"
+
+
+def _known_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except LookupError as error:
+        raise typer.BadParameter(f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from error
+    return encoding
+
+
+def _choose_format(format: str | None, output: Path | None, *, resolved: bool) -> str:
+    from spacy_coref_de.corpora.files import plain_name
+
+    extension = plain_name(output).suffix.lower() if output else ""
+    if extension in _OTHER_CORPORA:
+        raise typer.BadParameter(
+            f"resolve cannot write {extension}. Write .jsonl, which 'spacy-coref-de convert' can turn into .spacy.",
+            param_hint="--output",
+        )
+    chosen = format or _BY_EXTENSION.get(extension, "jsonl" if resolved else "chains")
+    if resolved and chosen != "jsonl":
+        raise typer.BadParameter(
+            "It adds a field to --format jsonl. For that text alone, use --format text.", param_hint="--resolved"
+        )
+    return chosen
 
 
 def resolve(
@@ -60,7 +86,9 @@ def resolve(
         float | None,
         typer.Option(min=0, max=1, help="The least probability of a link. Higher gives fewer and surer links."),
     ] = None,
-    encoding: Annotated[str, typer.Option(help="The input's encoding, such as cp1252. Output is UTF-8.")] = "utf-8",
+    encoding: Annotated[
+        str, typer.Option(callback=_known_encoding, help="The input's encoding, such as cp1252. Output is UTF-8.")
+    ] = "utf-8",
     input_format: Annotated[
         Literal["text", "jsonl"] | None, typer.Option(help="The input's format, if extension and content mislead.")
     ] = None,
@@ -83,9 +111,9 @@ def resolve(
     from spacy_coref_de.commands.inputs import STANDARD_INPUT, Reader, find_files, protect_input
     from spacy_coref_de.commands.outputs import Output
     from spacy_coref_de.commands.resolve_run import Run
-    from spacy_coref_de.corpora.files import plain_name
     from spacy_coref_de.texts.loading import Settings
 
+    chosen = _choose_format(format, output, resolved=resolved)
     if not paths and sys.stdin.isatty():
         raise ValueError("Name a file or folder, or pipe text in. To type it, give - as the file.")
     if STANDARD_INPUT in (paths or ()) and sys.stdin.isatty():
@@ -95,10 +123,6 @@ def resolve(
         raise ValueError(f"Cannot write {output}: --output takes a file in a folder that exists.")
     files = find_files(paths)
     protect_input(paths, files, output)
-    extension = plain_name(output).suffix.lower() if output else ""
-    chosen = format or _BY_EXTENSION.get(extension, "jsonl" if resolved else "chains")
-    if resolved and chosen != "jsonl":
-        raise ValueError("--resolved adds a field to --format jsonl. For that text alone, use --format text.")
     width = shutil.get_terminal_size().columns if output is None and sys.stdout.isatty() else None
     run = Run(Settings(pipeline, model, threshold), Output(chosen, resolved, width), jobs, quiet=quiet)
     with plain_warnings():

@@ -10,13 +10,12 @@ from time import monotonic
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
-from spacy_coref_de.commands.corpus_options import printable
 from spacy_coref_de.commands.inputs import Entry, Reader, total_size
 from spacy_coref_de.commands.jobs import run_jobs
 from spacy_coref_de.commands.journal import open_journal
 from spacy_coref_de.commands.outputs import Output
 from spacy_coref_de.corpora.files import write_whole
-from spacy_coref_de.output.marking import counted
+from spacy_coref_de.output.marking import counted, one_line
 from spacy_coref_de.texts.loading import Settings, load_pipeline
 from spacy_coref_de.texts.parsing import Parser
 
@@ -30,7 +29,7 @@ class Run:
 
     def report(self, problem: str) -> None:
         self.problems += 1
-        print(printable(problem), file=sys.stderr)  # The progress bar makes room for what is printed.
+        print(one_line(problem), file=sys.stderr)  # The progress bar makes room for what is printed.
 
     def write(self, reader: Reader, files: Sequence[Path], target: Path | None) -> None:
         load_pipeline(self._settings)

@@ -1,6 +1,7 @@
 """JSON Lines: one document a line, with character offsets."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -21,13 +22,24 @@ def read_jsonl(path: Path, texts: Mapping[str, str] | None = None) -> Iterator[D
         if not line.strip():
             continue
         try:
-            document = document_from_record(json.loads(line), f"{plain_name(path).stem}-{number}", texts)
+            document = document_from_record(parse_json(line), f"{plain_name(path).stem}-{number}", texts)
         except json.JSONDecodeError as error:
             problem = f"expected one JSON object on each line ({error.msg}, column {error.colno})."
             raise broken(path, number, problem) from error
         except (ValueError, RecursionError) as error:
             raise broken(path, number, str(error)) from error
         yield document
+
+
+def parse_json(line: str) -> Any:
+    """Refuses the numbers that Python would write back as Infinity or NaN, which are not JSON."""
+    return json.loads(line, parse_float=_finite, parse_constant=_finite)
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"the number {number:.30} is out of range for JSON. Write it as a string or as null.")
+    return value
 
 
 def document_from_record(record: Any, default_id: str, texts: Mapping[str, str] | None = None) -> Document:
@@ -46,8 +58,12 @@ def document_from_record(record: Any, default_id: str, texts: Mapping[str, str] 
         [_mention(mention, text) for mention in _list(chain, "A chain")]
         for chain in _list(extra.pop("chains", []), '"chains"')
     ]
-    tokens, sentences = (_segments(extra.pop(key, []), f'"{key}"', text) for key in ("tokens", "sentences"))
-    unlabelled = [str(kind) for kind in _list(extra.pop("unlabelled", []), '"unlabelled"')]
+    # In another shape these are fields of the user's own, such as a count of tokens or a list of words.
+    tokens, sentences = (
+        _segments(extra.pop(key), f'"{key}"', text) if _holds_offsets(extra.get(key)) else []
+        for key in ("tokens", "sentences")
+    )
+    unlabelled = [str(kind) for kind in extra.pop("unlabelled")] if isinstance(extra.get("unlabelled"), list) else []
     return Document(str(name), text, [chain for chain in chains if chain], tokens, sentences, unlabelled, extra)
 
 
@@ -57,8 +73,16 @@ def _list(value: Any, what: str) -> list[Any]:
     return value
 
 
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, list) and len(value) == 2 and type(value[0]) is type(value[1]) is int
+
+
+def _holds_offsets(value: Any) -> bool:
+    return isinstance(value, list) and (not value or any(map(_is_pair, value)))
+
+
 def _offsets(value: Any, text: str) -> Offsets:
-    if not (isinstance(value, list) and len(value) == 2 and type(value[0]) is type(value[1]) is int):
+    if not _is_pair(value):
         raise ValueError(f"expected a start and an end as whole numbers, but found {json.dumps(value):.60}.")
     start, end = value
     if not 0 <= start < end <= len(text):
@@ -66,8 +90,8 @@ def _offsets(value: Any, text: str) -> Offsets:
     return start, end
 
 
-def _segments(value: Any, what: str, text: str) -> list[Offsets]:
-    segments = [_offsets(pair, text) for pair in _list(value, what)]
+def _segments(pairs: list[Any], what: str, text: str) -> list[Offsets]:
+    segments = [_offsets(pair, text) for pair in pairs]
     if any(first[1] > second[0] for first, second in pairwise(segments)):
         raise ValueError(f"{what} must be in order and must not overlap.")
     return [(start, end) for start, end in segments if not text[start:end].isspace()]

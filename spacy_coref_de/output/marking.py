@@ -73,6 +73,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(_sign, _LINE_BREAK.sub("\n", text))
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def _sign(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(_CONTROL_PICTURES + code) if code < 0x20 else "\N{REPLACEMENT CHARACTER}"
@@ -80,7 +84,7 @@ def _sign(match: re.Match[str]) -> str:
 
 def excerpt(text: str, start: int, end: int) -> str:
     """A phrase on one line, shortened if long."""
-    words = " ".join(printable(text[start : min(end, start + EXCERPT_LENGTH)]).split())
+    words = one_line(text[start : min(end, start + EXCERPT_LENGTH)])
     return f"{words}…" if end - start > EXCERPT_LENGTH else words
 
 

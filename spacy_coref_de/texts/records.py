@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from spacy_coref_de.corpora.document import Document, Mention
+from spacy_coref_de.corpora.jsonl import parse_json
 from spacy_coref_de.texts.cleaning import require_text
 from spacy_coref_de.texts.whole import Result
 
@@ -12,7 +13,7 @@ Record = dict[str, Any]
 
 def parse_record(line: str) -> Record:
     try:
-        record = json.loads(line.removeprefix("\ufeff"))
+        record = parse_json(line.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
         raise ValueError(f"Expected one JSON object on each line ({error.msg}, column {error.colno}).") from error
     except RecursionError as error:

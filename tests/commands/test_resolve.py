@@ -122,8 +122,6 @@ def test_html_is_one_page_in_which_markup_stays_text(run):
         ("in -o in", "takes a file"),
         ("in -o nowhere/out.jsonl", "takes a file"),
         ("missing.txt", "does not exist"),
-        ("in --encoding klingon", "no encoding"),
-        ("in --resolved -f html", "--format text"),
         ("in --pipeline de_nothing", "neither installed nor a folder"),
         ("in --pipeline blank:de", "needs a parser"),
         ("in --pipeline blank:de --model nothing", "no model 'nothing'"),
@@ -136,6 +134,65 @@ def test_refusals_take_one_line_and_touch_nothing(run, arguments, message):
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert message in result.stderr
     assert [path.read_text("utf-8") for path in Path().rglob("*.*")] == [TEXT, TEXT]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--encoding klingon", "no encoding"),
+        ("--resolved -f html", "--format text"),
+        ("--resolved -o out.conllu", "--format text"),
+        ("-o out.spacy", "convert"),
+        ("-o OUT.SPACY.xz -f jsonl", "convert"),
+        ("-o out.mmax", "cannot write .mmax"),
+    ],
+)
+def test_wrong_options_exit_with_2_and_write_nothing(run, arguments, message):
+    result = run("resolve", *arguments.split(), input=TEXT)
+    assert (result.exit_code, result.stdout, list(Path().iterdir())) == (2, "", [])
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "cp850", "ascii", "utf-16-le"])
+@pytest.mark.parametrize("content", [TEXT, line(text=TEXT)])
+def test_a_utf8_mark_under_another_encoding_is_refused(run, encoding, content):
+    marked = content.encode("utf-8-sig")
+    result = run("resolve", "--encoding", encoding, input=marked + b" " * (len(marked) % 2))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "UTF-8 byte-order mark" in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["UTF8", "utf-8-sig"])
+def test_a_utf8_mark_fits_any_name_of_utf8(run, encoding):
+    assert (
+        run("resolve", "-f", "text", "--encoding", encoding, input=TEXT.encode("utf-8-sig")).stdout == RESOLVED + "\n"
+    )
+
+
+@pytest.mark.parametrize("value", [12, None, "viele", ["Jürgen", "Berg"], [["Jürgen", "Berg"]], [101, 7]])
+def test_own_fields_named_tokens_or_sentences_survive_convert(run, value):
+    fields = {"tokens": value, "sentences": value, "unlabelled": True}
+    assert run("resolve", "-o", "a.jsonl", input=line(text=TEXT, **fields)).exit_code == 0
+    assert run("convert", "a.jsonl", "b.jsonl").exit_code == 0
+    assert next(read_corpus("b.jsonl")).extra == fields
+
+
+def test_comparing_one_response_is_a_wrong_option(run):
+    assert run("compare", "key.jsonl", "a.jsonl").exit_code == 2
+
+
+def test_damaged_offsets_are_still_refused(run):
+    write("a.jsonl", line(text=TEXT, tokens=[[0, 6], [7]]))
+    assert "expected a start and an end" in run("convert", "a.jsonl", "b.jsonl").stderr
+
+
+@pytest.mark.parametrize("number", ["1e400", "-1e400", "NaN", "Infinity"])
+def test_a_number_that_json_cannot_hold_is_reported(run, number):
+    write("a.jsonl", f'{{"text": "Hallo", "meta": [{number}]}}\n' + line(text=TEXT, size=1e300))
+    result = run("resolve", "a.jsonl", "-f", "jsonl")
+    assert (result.exit_code, [record["size"] for record in records(result.stdout)]) == (1, [1e300])
+    for stderr in (result.stderr, run("convert", "a.jsonl", "b.jsonl").stderr):
+        assert f"a.jsonl, line 1: the number {number} " in stderr
 
 
 def test_appending_to_the_input_is_refused(tmp_path, monkeypatch):
