@@ -9,10 +9,10 @@ import typer
 
 from spacy_coref_de.commands.compare import compare
 from spacy_coref_de.commands.convert import convert
-from spacy_coref_de.commands.corpus_options import printable
 from spacy_coref_de.commands.download import download
 from spacy_coref_de.commands.evaluate import evaluate
 from spacy_coref_de.commands.resolve import resolve
+from spacy_coref_de.output.marking import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

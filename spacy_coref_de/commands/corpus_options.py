@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from spacy_coref_de.output.marking import one_line
-from spacy_coref_de.output.marking import printable as printable
 
 if TYPE_CHECKING:
     from spacy_coref_de.evaluation import Alignment

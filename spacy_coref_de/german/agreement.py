@@ -61,7 +61,10 @@ def _verb_readings(markable: Markable, syntax: Syntax) -> int:
 
 
 def _determiner_readings(markable: Markable, syntax: Syntax) -> int:
-    return pronouns.DETERMINERS.get(determiner_of(syntax, markable.root), ("", THIRD_PERSON))[1]
+    determiner = determiner_of(syntax, markable.root)
+    readings = pronouns.DETERMINERS.get(determiner, ("", THIRD_PERSON))[1]
+    # Before a plural, der and dieser are genitives.
+    return narrow(readings, SINGULAR) if markable.role == SUBJECT and determiner.endswith("er") else readings
 
 
 def readings_by_form(markable: Markable, syntax: Syntax) -> int:
@@ -100,7 +103,7 @@ def _name_readings(markable: Markable, syntax: Syntax) -> tuple[int, int]:
             return NEUTER, NEUTER | PLURAL
         likely = NEUTER if markable.entity_class == "LOC" else SINGULAR | tagged
         return narrow(likely, _verb_readings(markable, syntax)), THIRD_PERSON
-    readings = narrow(noun or place or THIRD_PERSON, _determiner_readings(markable, syntax))
+    readings = narrow(_determiner_readings(markable, syntax), noun or place)
     return narrow(narrow(readings, _verb_readings(markable, syntax)), tagged), THIRD_PERSON
 
 

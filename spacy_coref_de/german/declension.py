@@ -18,9 +18,8 @@ from spacy_coref_de.german.inflection import (
     Forms,
     Noun,
 )
-from spacy_coref_de.german.phrases import begins_sentence, end_of_word
+from spacy_coref_de.german.phrases import QUOTATION_MARKS, begins_sentence, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
-from spacy_coref_de.german.speech import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.resolution.markable import NAME, Markable
 from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, NEUTER, PLURAL, SINGULAR, THIRD_PERSON, narrow

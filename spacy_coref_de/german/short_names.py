@@ -17,9 +17,8 @@ from spacy_coref_de.german.declension import (
 )
 from spacy_coref_de.german.inflection import CASES, DATIVE
 from spacy_coref_de.german.lexicon import lexicon, look_up_noun, normalize
-from spacy_coref_de.german.phrases import NAME_PARTICLES, end_of_word
+from spacy_coref_de.german.phrases import NAME_PARTICLES, QUOTATION_MARKS, end_of_word
 from spacy_coref_de.german.pronouns import DEFINITE_ARTICLES, DETERMINERS
-from spacy_coref_de.german.speech import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import NOUN_TAGS, Syntax
 from spacy_coref_de.resolution.markable import NAME, Markable
 from spacy_coref_de.resolution.readings import FEMININE, MASCULINE, NEUTER, PLURAL, SINGULAR, narrow

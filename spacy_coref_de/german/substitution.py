@@ -7,9 +7,8 @@ from spacy_coref_de.german.agreement import tagged_readings
 from spacy_coref_de.german.declension import ShortName, declines
 from spacy_coref_de.german.expletives import may_be_empty
 from spacy_coref_de.german.inflection import ACCUSATIVE, DATIVE, DATIVE_PREPOSITIONS, NOMINATIVE, capitalised
-from spacy_coref_de.german.phrases import begins_sentence, end_of_word
+from spacy_coref_de.german.phrases import QUOTATION_MARKS, begins_sentence, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, PERSONAL_PRONOUNS, POSSESSIVE_PRONOUNS
-from spacy_coref_de.german.speech import QUOTATION_MARKS
 from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.resolution.markable import PERSONAL, POSSESSIVE, PREPOSITIONAL, SUBJECT, Markable
 from spacy_coref_de.resolution.readings import MASCULINE, NEUTER, PLURAL, THIRD_PERSON, narrow

@@ -61,7 +61,7 @@ def test_a_span_closes_its_brackets(read, phrase):
 
 def test_the_parties_to_a_contract_stay_apart(read):
     found = read(
-        "Die Müller GmbH (nachfolgend „Käuferin“) und Herr Peter Lang (nachfolgend „Verkäufer“) schließen diesen Vertrag."
+        "Die Müller GmbH (nachfolgend „Käuferin“) und Herr Peter Lang (nachfolgend „Verkäufer“) schließen ihn."
     )
     assert not [text for text, markable in found.items() if " und " in text and markable.kind != "group"]
 
@@ -94,6 +94,8 @@ def test_a_lone_surname_takes_the_gender_of_the_full_name(read):
         ("Sie haben recht.", "Sie", "plur|polite"),
         ("Das ist unser Haus.", "unser", "1pl"),
         ("Die Mitarbeiter:innen streiken.", "Die Mitarbeiter:innen", "plur"),
+        ("Die Wohnbau GmbH hat das Haus gekauft.", "Die Wohnbau GmbH", "fem"),
+        ("Der Lehrer und der Schüler kamen.", "der Schüler", "masc"),
         ("Die Frau, die dort steht, lacht.", "die", "fem"),
     ],
 )
