@@ -73,15 +73,27 @@ def make_corpus(path: Path | None, pipelines: str) -> Callable[[Language], Itera
 
 @registry.misc("spacy_coref_de.Ranker.v1")
 def make_ranker(
-    widths: dict[str, int], encoder: dict[str, Any] | None, least_count: int, excerpts: int, threshold: float
+    widths: dict[str, int],
+    encoder: dict[str, Any] | None,
+    least_count: int,
+    excerpts: int,
+    threshold: float,
+    companion: str | None = None,
 ) -> Callable[..., Any]:
     from spacy_coref_de.scorers.ranker.network import Shape
     from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
+    from spacy_coref_de.scorers.store import load_scorer
 
-    settings = Settings(threshold, encoder, excerpts)
-    return lambda labelled: Ranker.untrained(
-        (passage for passage, _ in labelled), Shape(**widths), settings, least_count
-    )
+    def build(labelled: Iterable[Any]) -> Ranker:
+        other = None if companion is None else load_scorer(companion)
+        if not (other is None or (isinstance(other, Ranker) and not other.settings.encoder and not other.companion)):
+            raise ValueError(f"A companion is a ranker like fast, without an encoder. {companion!r} is not.")
+        passages = (passage for passage, _ in labelled)
+        ranker = Ranker.untrained(passages, Shape(**widths), Settings(threshold, encoder, excerpts), least_count)
+        ranker.companion = other
+        return ranker
+
+    return build
 
 
 @registry.misc("spacy_coref_de.Salience.v1")

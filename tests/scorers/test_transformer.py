@@ -36,7 +36,9 @@ def test_the_missing_extra_is_named(monkeypatch):
 
 
 @needs_extra
-def test_it_resolves_also_after_pickling(trf, parser):
+def test_it_resolves_also_after_saving_and_pickling(trf, parser):
+    restored = spacy.blank("de").add_pipe("coref_de").from_bytes(trf.to_bytes())
+    assert restored.scorer.companion is not None
     assert texts(trf(parser(TEXT))) == [["Anna Berg", "Sie"], ["die Firma", "sie"]]
     assert read_chains(pickle.loads(pickle.dumps(trf))(parser(TEXT))).chains == read_chains(trf(parser(TEXT))).chains
 
@@ -72,7 +74,7 @@ def train(prepare, parser, encoder):
     coref = nlp.add_pipe("coref_de")
     document = next(read_corpus(CORPUS))
     examples = [Example(prepare(parser(document.text)), doc_from_document(parser.vocab, document))]
-    coref.initialize(lambda: examples, scorer=make_ranker({}, encoder, 1, 0, 0.5))
+    coref.initialize(lambda: examples, scorer=make_ranker({}, encoder, 1, 0, 0.5, "fast"))
     optimizer = nlp.create_optimizer()
     losses = [coref.update(examples, sgd=optimizer)["coref_de"] for _ in range(5)]
     assert losses[-1] < losses[0]

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from math import exp
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -104,18 +105,32 @@ class EntityWeigher:
         return shortlist
 
 
+class PairScorer(NamedTuple):
+    """One network at work on one text."""
+
+    network: Network
+    reader: BlockReader
+    context: Context | None
+
+    def score(self, passage: Passage) -> Iterator[tuple[Block, np.ndarray, np.ndarray]]:
+        for block in self.reader.read(passage):
+            if self.context is not None:
+                self.context.fill(block, passage.syntax.doc, passage.origin.token)
+            yield block, *self.network.score_pairs(block)[:2]
+
+
 class RankerJudge(EntityWeigher):
-    def __init__(self, network: Network, reader: BlockReader, context: Context | None) -> None:
-        super().__init__(network)
-        self._reader, self._context = reader, context
+    """Takes the mean score of its networks, which read blocks of one size. The first also weighs the entities."""
+
+    def __init__(self, scorers: Sequence[PairScorer]) -> None:
+        super().__init__(scorers[0].network)
+        self._scorers = scorers
 
     def prepare(self, passage: Passage) -> Iterator[Markable]:
-        for block in self._reader.read(passage):
-            if self._context is not None:
-                self._context.fill(block, passage.syntax.doc, passage.origin.token)
-            scores, new, _ = self._network.score_pairs(block)
-            self._block = block
-            yield from self.shortlist(block, *softmax(block, scores, new))
+        for opinions in zip(*(scorer.score(passage) for scorer in self._scorers), strict=True):
+            blocks, scores, new = zip(*opinions, strict=True)
+            self._block = block = blocks[0]
+            yield from self.shortlist(block, *softmax(block, np.mean(scores, axis=0), np.mean(new, axis=0)))
 
     def rejections(self, markable: Markable, discourse: Discourse) -> Sequence[Rejection]:
         block = self._block

@@ -13,13 +13,13 @@ from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.scorers.answers import Answers
 from spacy_coref_de.scorers.ranker.blocks import BLOCK, ENCODED_BLOCK, BlockReader, categories_of
 from spacy_coref_de.scorers.ranker.context import Context, Encoder
-from spacy_coref_de.scorers.ranker.judge import RankerJudge
+from spacy_coref_de.scorers.ranker.judge import PairScorer, RankerJudge
 from spacy_coref_de.scorers.ranker.learning import Lesson, learn
 from spacy_coref_de.scorers.ranker.mention_features import Vocabulary
 from spacy_coref_de.scorers.ranker.network import Network, Shape
 from spacy_coref_de.scorers.ranker.shared_transformer import SharedEncoder, token_states
 
-WEIGHTS = "weights.npz"
+WEIGHTS, COMPANION = "weights.npz", "companion.npz"
 SHARED = {"name": "pipeline"}
 
 
@@ -43,11 +43,15 @@ def _make_encoder(settings: dict[str, Any] | None, width: int) -> Encoder | None
 
 
 class Ranker:
+    """A `companion` is a finished ranker without an encoder. Its scores are averaged in, as it errs elsewhere."""
+
     type = "ranker"
+    companion: "Ranker | None" = None
 
     def __init__(self, network: Network, vocabulary: Vocabulary, settings: Settings) -> None:
         self.network, self.vocabulary, self.settings, self.threshold = network, vocabulary, settings, settings.threshold
         self._encoder = _make_encoder(settings.encoder, network.shape.context)
+        self._block_size = BLOCK if self._encoder is None else ENCODED_BLOCK
         self._is_tuned = bool(settings.encoder and settings.encoder.get("rank"))
         self._rng = np.random.default_rng(0)
 
@@ -73,20 +77,30 @@ class Ranker:
     def from_files(cls, stored: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ranker":
         with np.load(io.BytesIO(files[WEIGHTS]), allow_pickle=False) as arrays:
             network = Network(Shape(**stored["shape"]), dict(arrays))
-        return cls(network, Vocabulary(stored["vocabulary"]), Settings(**stored["settings"]))
+        ranker = cls(network, Vocabulary(stored["vocabulary"]), Settings(**stored["settings"]))
+        if "companion" in stored:
+            ranker.companion = cls.from_files(stored["companion"], {WEIGHTS: files[COMPANION]})
+        return ranker
 
     def to_files(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         weights = io.BytesIO()
         arrays: dict[str, Any] = self.network.weights()
         np.savez(weights, **arrays)
-        stored = {"settings": asdict(self.settings), "shape": asdict(self.network.shape)}
-        return stored | {"vocabulary": self.vocabulary.values}, {WEIGHTS: weights.getvalue()}
+        stored: dict[str, Any] = {"settings": asdict(self.settings), "shape": asdict(self.network.shape)}
+        files = {WEIGHTS: weights.getvalue()}
+        if self.companion is not None:
+            stored["companion"], its_files = self.companion.to_files()
+            files[COMPANION] = its_files[WEIGHTS]
+        return stored | {"vocabulary": self.vocabulary.values}, files
 
     def start(self) -> RankerJudge:
-        return RankerJudge(self.network, self._reader(), self._context())
+        scorers = [PairScorer(self.network, BlockReader(self.vocabulary, self._block_size), self._context())]
+        if other := self.companion:
+            scorers.append(PairScorer(other.network, BlockReader(other.vocabulary, self._block_size), None))
+        return RankerJudge(scorers)
 
     def study(self, passage: Passage, answers: Answers) -> Lesson:
-        blocks = list(self._reader().read(passage))
+        blocks = list(BlockReader(self.vocabulary, self._block_size).read(passage))
         frozen = None if self._is_tuned else self._context()
         for block in blocks:
             block.features = block.features.astype(np.float16, order="C")
@@ -96,9 +110,6 @@ class Ranker:
 
     def learn(self, lesson: Lesson, dropout: float) -> float:
         return learn(self.network, lesson, self._encoder if self._is_tuned else None, dropout, self._rng)
-
-    def _reader(self) -> BlockReader:
-        return BlockReader(self.vocabulary, BLOCK if self._encoder is None else ENCODED_BLOCK)
 
     def _context(self) -> Context | None:
         return None if self._encoder is None else Context(self._encoder, self.network.weights())
