@@ -41,10 +41,10 @@ def sample(folder: Path, target: Path) -> None:
             novels.setdefault(document.extra["work"], []).append(document.text)
         elif len(document.text) > ARTICLE_LENGTH:
             articles.append(document.text[: document.text.rfind(". ", 0, ARTICLE_LENGTH) + 1])
-    chosen = random.Random(0).sample(articles, min(len(articles), 4 * ARTICLES))
+    chosen = random.Random(0).sample(articles, min(len(articles), 8 * ARTICLES))
     longest = "\n\n".join(max(novels.values(), key=lambda chapters: sum(map(len, chapters))))
     texts = {
-        "sentences": [text[: text.find(". ", 60) + 1] for text in chosen],
+        "sentences": [text[: text.find(". ", 60) + 1] for text in chosen[: 4 * ARTICLES]],
         "articles": chosen[:ARTICLES],
         "novel": [longest[:NOVEL_LENGTH]],
         "corpus": chosen,

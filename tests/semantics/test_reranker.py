@@ -51,8 +51,8 @@ def resolve(parser, reranker, *texts):
 )
 def test_the_slot_decides_between_equals_also_across_passages(parser, first, second, noun):
     reranker = load_reranker("salience")
-    _, together = resolve(parser, reranker, f"{first} {second}")
-    _, apart = resolve(parser, reranker, first, second)
+    _, together = resolve(parser, reranker, f"{first}\n\n{second}")
+    _, apart = resolve(parser, reranker, f"{first}\n\n", second)
     assert noun_of(together[0].entity) == noun
     assert [c.score for c in apart] == pytest.approx([c.score for c in together])
 
