@@ -9,6 +9,7 @@ from spacy_coref_de.scorers.ranker import keys as k
 from spacy_coref_de.scorers.ranker.keys import Keys
 
 WINDOW = 96
+FAR = 768  # Further back than so many markables, a noun sees only its own latest occurrence.
 _SIMILAR = 0.4  # A cosine.
 # How many of the nearest markables of each sort a seeker gets.
 # fmt: off
@@ -99,6 +100,8 @@ class WordIndex:
                     if part and part != stem:
                         found += by_stem[part][-2:] + by_part[part][-1:]
                         by_part[part].append(row)
+                if row > FAR and not traits & k.IS_NAME:
+                    found = [other for other in found if other > row - FAR] + by_stem[stem][-1:]
                 by_stem[stem].append(row)
                 if phrase:
                     found += by_phrase[phrase][-1:]
