@@ -1,6 +1,6 @@
 """Join stand-off labels to the texts that they were made on, and print a corpus as JSON Lines.
 
-python scripts/attach_texts.py corpus/standoff.jsonl.xz TEXT_FOLDER > labelled.jsonl
+python scripts/attach_texts.py corpus/standoff.xz TEXT_FOLDER > labelled.jsonl
 """
 
 import json

@@ -154,6 +154,7 @@ def test_es_needs_a_surer_link(marked_doc):
     assert [edit.text for edit in resolve_text(doc, min_score=0.85).edits] == ["Der Mann"]
 
 
+@pytest.mark.skipif(not spacy.util.is_package("de_core_news_sm"), reason="needs de_core_news_sm")
 def test_a_small_pipeline_without_lemmas_or_entities(marked_doc):
     pipeline = spacy.load("de_core_news_sm", exclude=["lemmatizer", "ner"])
     text = "[Anna Berg]1N traf [einen alten Studenten]2n. [Er]2p lobte [ihr]1q Buch. [Sie]1p mag [sein]2q Auto."
