@@ -38,7 +38,7 @@ def test_the_project_trains_evaluates_and_packages(tmp_path):
 def test_the_shipped_model_can_be_trained_further(parser):
     nlp = spacy.blank("de", vocab=parser.vocab)
     nlp.add_pipe("coref_de")
-    document = next(read_corpus(ROOT / "corpus" / "dev.jsonl"))
+    document = next(read_corpus(ROOT / "corpus" / "train.jsonl"))
     examples = [Example(parser(document.text), doc_from_document(parser.vocab, document))]
     optimizer = nlp.resume_training()
     losses = [nlp.update(examples, sgd=optimizer)["coref_de"] for _ in range(8)]

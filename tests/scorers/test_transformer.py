@@ -72,7 +72,7 @@ def test_windows_cover_each_token_once_and_fit_the_model(sizes, data):
 def train(prepare, parser, encoder):
     nlp = spacy.blank("de", vocab=parser.vocab)
     coref = nlp.add_pipe("coref_de")
-    document = next(read_corpus(CORPUS))
+    document = next(read_corpus(CORPUS.with_name("train.jsonl")))
     examples = [Example(prepare(parser(document.text)), doc_from_document(parser.vocab, document))]
     coref.initialize(lambda: examples, scorer=make_ranker({}, encoder, 1, 0, 0.5, "fast"))
     optimizer = nlp.create_optimizer()

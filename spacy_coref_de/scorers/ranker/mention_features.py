@@ -10,7 +10,7 @@ from spacy_coref_de.german.lexicon import look_up_noun
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.german.syntax import NOUN_TAGS, Clause, Syntax
 from spacy_coref_de.german.vectors import vector_row
-from spacy_coref_de.resolution.markable import NOMINAL_KINDS, Markable
+from spacy_coref_de.resolution.markable import NOMINAL_KINDS, POSSESSIVE, Markable
 
 Categories = dict[str, Sequence[str | int]]
 
@@ -62,7 +62,7 @@ def categorize(passage: Passage, markables: list[Markable], earlier: Sequence[in
         "tag": [tags[m.heads[0] - shift] for m in markables],
         "dep": [deps[root] for root in roots],
         "morph": [
-            syntax.morphs[root] if m.kind != "possessive" else "" for m, root in zip(markables, roots, strict=True)
+            syntax.morphs[root] if m.kind != POSSESSIVE else "" for m, root in zip(markables, roots, strict=True)
         ],
         "role": [m.role + m.host_role for m in markables],
         "readings": [m.readings for m in markables],
