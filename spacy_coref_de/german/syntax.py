@@ -84,7 +84,8 @@ class Syntax:
         self.doc = doc
         self.texts: list[str] = texts
         self.words = [text.lower() for text in self.texts]
-        self.lemmas: list[str] = lemmas if any(lemmas) else texts
+        # A pipeline may have no lemmatizer, and the trained one can cut a short word down to nothing.
+        self.lemmas: list[str] = [lemma or text for lemma, text in zip(lemmas, texts, strict=True)]
         self.tags: list[str] = tags
         self.deps: list[str] = deps
         self.morphs: list[str] = morphs

@@ -164,6 +164,15 @@ def test_any_text_gives_well_formed_chains(nlp, words, gap):
     assert records(doc.copy()) == records(doc)
 
 
+def test_a_word_with_an_empty_lemma_stands_for_itself(nlp, parser):
+    blank, spelled = parser(ARTICLES[0]), parser(ARTICLES[0])
+    for token in blank:
+        if token.tag_ in ("ADJA", "CARD", "VVFIN"):
+            token.lemma_, spelled[token.i].lemma_ = "", token.text
+    coref = nlp.get_pipe("coref_de")
+    assert records(coref(blank)) == records(coref(spelled))
+
+
 @pytest.mark.parametrize("piece", ["er sie ihn ", "Anna und ", "„Ich ", "des Hauses ", "Hans "])
 def test_thousands_of_markables_in_one_sentence(nlp, piece):
     assert nlp(piece * 1000)._.coref_chains is not None
