@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
+from thinc.optimizers import FloatOrSeq, Optimizer
 
 from spacy_coref_de.pipeline.requirements import require_german
 
@@ -65,10 +66,10 @@ def make_semantics(nlp: Language, name: str) -> Callable[[Doc], Doc]:
 
 
 @registry.readers("spacy_coref_de.Corpus.v1")
-def make_corpus(path: Path | None, pipelines: str) -> Callable[[Language], Iterable[Example]]:
+def make_corpus(path: Path | None, pipelines: str, in_turn: bool = False) -> Callable[[Language], Iterable[Example]]:
     from spacy_coref_de.pipeline.training import ParsedCorpus
 
-    return ParsedCorpus(path, [name.strip() for name in pipelines.split(",")])
+    return ParsedCorpus(path, [name.strip() for name in pipelines.split(",")], in_turn)
 
 
 @registry.misc("spacy_coref_de.Ranker.v1")
@@ -81,19 +82,36 @@ def make_ranker(
     companion: str | None = None,
 ) -> Callable[..., Any]:
     from spacy_coref_de.scorers.ranker.network import Shape
-    from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
+    from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings, adapters_of
     from spacy_coref_de.scorers.store import load_scorer
 
     def build(labelled: Iterable[Any]) -> Ranker:
         other = None if companion is None else load_scorer(companion)
         if not (other is None or (isinstance(other, Ranker) and not other.settings.encoder and not other.companion)):
             raise ValueError(f"A companion is a ranker like fast, without an encoder. {companion!r} is not.")
-        passages = (passage for passage, _ in labelled)
-        ranker = Ranker.untrained(passages, Shape(**widths), Settings(threshold, encoder, excerpts), least_count)
+        passages, fields = (passage for passage, _ in labelled), dict(encoder or {})
+        adapters = adapters_of(load_scorer(fields.pop("adapters")), fields["name"]) if "adapters" in fields else {}
+        settings = Settings(threshold, fields or None, excerpts)
+        ranker = Ranker.untrained(passages, Shape(**widths), settings, least_count, adapters)
         ranker.companion = other
         return ranker
 
     return build
+
+
+@registry.misc("spacy_coref_de.TunedRanker.v1")
+def make_tuned_ranker(model: str, rank: int) -> Callable[..., Any]:
+    from spacy_coref_de.scorers.ranker.scorer import with_adapters
+    from spacy_coref_de.scorers.store import load_scorer
+
+    return lambda labelled: with_adapters(load_scorer(model), rank)
+
+
+@registry.optimizers("spacy_coref_de.Muon.v1")
+def make_optimizer(learn_rate: FloatOrSeq, weight_decay: float) -> Optimizer:
+    from spacy_coref_de.scorers.ranker.optimizer import Muon
+
+    return Muon(learn_rate, L2=weight_decay, use_averages=False)
 
 
 @registry.misc("spacy_coref_de.Salience.v1")

@@ -24,13 +24,13 @@ Labelled = tuple[Passage, Answers]
 
 
 class ParsedCorpus:
-    """A corpus in any format that we read, once for each pipeline that parses it.
+    """A corpus in any format that we read, parsed by each of the pipelines, or by one after the other `in_turn`.
 
     Learning from several pipelines' mistakes makes a model work with all of them.
     """
 
-    def __init__(self, path: Path | None, pipelines: Sequence[str]) -> None:
-        self._path, self._pipelines = path, pipelines
+    def __init__(self, path: Path | None, pipelines: Sequence[str], in_turn: bool) -> None:
+        self._path, self._pipelines, self._in_turn = path, pipelines, in_turn
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         return iter(self._examples)
@@ -43,9 +43,10 @@ class ParsedCorpus:
             raise ValueError("Name the corpora with --paths.train and --paths.dev.")
         documents = [document for document in read_corpus(self._path) if document.text.strip()]
         examples = []
-        for name in self._pipelines:
+        for turn, name in enumerate(self._pipelines):
             parser = spacy.load(name)
-            for document, doc in zip(documents, parser.pipe((d.text for d in documents), batch_size=4), strict=True):
+            share = documents[turn :: len(self._pipelines)] if self._in_turn else documents
+            for document, doc in zip(share, parser.pipe((d.text for d in share), batch_size=4), strict=True):
                 doc.tensor = doc.tensor[:0].copy()  # spaCy would copy it at every step.
                 examples.append(Example(doc, doc_from_document(parser.vocab, document)))
         return examples

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spacy_coref_de.scorers.protocol import Scorer
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS = "model.json"
 SHIPPED = ("fast", "trf", "salience")
 _DATA = Path(__file__).parents[1] / "data"
@@ -25,7 +25,7 @@ def to_files(scorer: Scorer) -> dict[str, bytes]:
 
 def from_files(files: Mapping[str, bytes]) -> Scorer:
     settings = json.loads(files[SETTINGS])
-    if settings.get("format") != FORMAT or settings.get("type") not in _TYPES:
+    if settings.get("format") not in range(1, FORMAT + 1) or settings.get("type") not in _TYPES:
         raise ValueError(
             f"This model has format {settings.get('format')} and type {settings.get('type')!r}, which this version of "
             "spacy-coref-de cannot read. Upgrade it."

@@ -4,10 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import spacy
 from spacy.training import Example
 
 from spacy_coref_de.corpora import doc_from_document, read_corpus
+from spacy_coref_de.pipeline.factories import make_corpus
 
 ROOT = Path(__file__).parents[2]
 
@@ -43,6 +45,16 @@ def test_the_shipped_model_can_be_trained_further(parser):
     optimizer = nlp.resume_training()
     losses = [nlp.update(examples, sgd=optimizer)["coref_de"] for _ in range(8)]
     assert losses[-1] < losses[0] / 2
+
+
+@pytest.mark.parametrize(("in_turn", "times"), [(False, 2), (True, 1)])
+def test_each_parser_reads_every_text_or_they_take_turns(tmp_path, parser, in_turn, times):
+    texts = ["Anna kam.", "Paul ging.", "Es regnet."]
+    path = tmp_path / "corpus.jsonl"
+    path.write_text("".join(json.dumps({"id": text, "text": text, "chains": []}) + "\n" for text in texts))
+    examples = list(make_corpus(path, "de_core_news_md, blank:de", in_turn)(parser))
+    assert sorted(example.text for example in examples) == sorted(texts * times)
+    assert [e.text for e in examples if e.predicted.has_annotation("DEP")] == (texts[::2] if in_turn else texts)
 
 
 def test_evaluate_reports_scores(nlp):

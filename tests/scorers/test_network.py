@@ -1,30 +1,39 @@
 import numpy as np
+import pytest
+from thinc.api import Model
 
 from spacy_coref_de.german.passage import read_passage
-from spacy_coref_de.scorers.ranker.network import Shape
+from spacy_coref_de.pipeline.factories import make_optimizer
+from spacy_coref_de.scorers.ranker.network import Scores, Shape
 from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
+from spacy_coref_de.scorers.ranker.tape import Tape
+
+TEXT = "Anna Berg leitet die Firma. Sie hat sie mit ihrem Bruder gegründet, der sie berät."
 
 
-def test_gradients_agree_with_finite_differences(parser):
-    passage = read_passage(parser("Anna Berg leitet die Firma. Sie hat sie mit ihrem Bruder gegründet, der sie berät."))
+@pytest.mark.parametrize("shape", [Shape(), Shape(surroundings=0, review=0)])
+def test_gradients_agree_with_finite_differences(parser, monkeypatch, shape):
+    passage = read_passage(parser(TEXT))
     np.random.seed(0)
-    ranker = Ranker.untrained(iter([passage]), Shape(), Settings(0.5, None, 0), least_count=1)
+    ranker = Ranker.untrained(iter([passage]), shape, Settings(0.5, None, 0), 1, {})
     network, rng = ranker.network, np.random.default_rng(0)
     (block,) = ranker.study(passage, {}).blocks
     values = rng.integers(100, size=(5, 18))
+    # The review takes the first probabilities as given, and no gradient flows through them.
+    given = network.score_pairs(block)[0].probabilities(block)
+    monkeypatch.setattr(Scores, "probabilities", lambda *_: given)
 
-    def outputs():
-        scores, new, backprop_pairs = network.score_pairs(block)
-        entities, backprop_entities = network.score_entities(values)
-        return (scores, new, entities), backprop_pairs, backprop_entities
+    def run():
+        tape = Tape(network.model, 0.2, np.random.default_rng(1))
+        scores = [column for each in network.score_pairs(block, tape) for column in each]
+        return tape, [*scores, network.score_entities(values, tape)]
 
     def total():
-        return sum(float(output @ slope) for output, slope in zip(outputs()[0], slopes, strict=True))
+        return sum(float(np.vdot(output, slope)) for output, slope in zip(run()[1], slopes, strict=True))
 
-    first, backprop_pairs, backprop_entities = outputs()
-    slopes = [rng.normal(size=len(output)).astype(np.float32) for output in first]
-    backprop_pairs(*slopes[:2])
-    backprop_entities(slopes[2])
+    tape, first = run()
+    slopes = [rng.normal(size=output.shape) for output in first]
+    tape.backprop(zip(first, slopes, strict=True))
     for name, weights in network.weights().items():
         gradient = network.model.get_grad(name)
         step = 1e-3 * gradient / np.linalg.norm(gradient)
@@ -34,3 +43,24 @@ def test_gradients_agree_with_finite_differences(parser):
         below = total()
         weights += step
         assert np.isclose((above - below) / 2e-3, np.linalg.norm(gradient), rtol=0.05), name
+
+
+def test_a_watched_input_gets_the_sum_of_its_uses():
+    tape, array = Tape(Model("none", None), rng=np.random.default_rng(0)), np.array([[2.0], [3.0]], np.float32)
+    squares = tape.multiply(tape.watch(array), array)
+    result = tape.take(tape.add(squares, array), np.array([1, 1]))
+    assert tape.backprop([(result, np.ones((2, 1)))])[id(array)].tolist() == [[0.0], [14.0]]
+
+
+@pytest.mark.parametrize("size", [(40, 8), (8, 40)])
+def test_muon_steps_downhill_and_equally_far_in_all_directions(size):
+    gradient = np.random.default_rng(0).normal(size=size).astype(np.float32)
+    gradient[0] *= 10
+    weights, _ = make_optimizer(0.01, 0.0)((0, "layer"), np.zeros(size, np.float32), gradient.copy())
+    assert np.vdot(weights, gradient) < 0
+    assert np.allclose(np.linalg.svd(weights)[1], 0.01 * 0.2 * 40**0.5, rtol=0.01)
+
+
+def test_muon_only_decays_a_matrix_without_a_gradient():
+    weights, _ = make_optimizer(0.1, 0.5)((0, "layer"), np.ones((3, 2), np.float32), np.zeros((3, 2), np.float32))
+    assert np.allclose(weights, 0.95)

@@ -13,6 +13,8 @@ from thinc.api import get_torch_default_device
 from transformers import BertConfig, BertModel, BertTokenizerFast, PretrainedConfig
 from transformers.utils import logging
 
+from spacy_coref_de.scorers.ranker.context import is_adapter
+
 ADAPTER_SCALE = 0.5
 
 
@@ -33,7 +35,7 @@ class _Stem(torch.nn.Module):
         for layer in self._parts[1:]:
             output = layer(states)
             states = output[0] if isinstance(output, tuple) else output
-        if self.training:
+        if self.training and self._parts[1:]:
             self._kept[key] = states.cpu()
         return states
 
@@ -69,39 +71,50 @@ class Bert:
         module = loaded.transformer.eval().requires_grad_(False)
         if get_torch_default_device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
             module.to(torch.bfloat16)
+        self._linears = {path: m for path, m in module.encoder.named_modules() if isinstance(m, torch.nn.Linear)}
+        self._tuned = [path for path in self._linears if int(path.split(".")[1]) >= frozen]
         module.embeddings = _Stem(module.embeddings, list(module.encoder.layer[:frozen]))
         module.encoder.layer = module.encoder.layer[frozen:]
         self.config, self.tokenizer = module.config, loaded.tokenizer
         self._model = TransformerModel(name, get_spans=lambda spans: [[span] for span in spans])
         self._model.attrs["set_transformer"](self._model, loaded)
-        self._linears = {path: m for path, m in module.encoder.named_modules() if isinstance(m, torch.nn.Linear)}
-        self.adapters: dict[str, torch.Tensor] = {}
+        self._pretrained = {path: linear.weight.data for path, linear in self._linears.items()}
+        self._version: tuple[bool, list[bytes]] | None = None
+        self.adapters: dict[str, torch.Tensor] = {}  # Those in training.
         for path, linear in self._linears.items():
             linear.register_forward_hook(partial(self._adapt, path))
 
     def new_adapters(self, rank: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
         """Adapters that do not change anything yet."""
         weights = {}
-        for path, linear in self._linears.items() if rank else ():
+        for path in self._tuned if rank else ():
+            linear = self._linears[path]
             weights[f"{path}.down"] = rng.normal(0, linear.in_features**-0.5, (linear.in_features, rank))
             weights[f"{path}.up"] = np.zeros((rank, linear.out_features))
         return weights
 
     def use(self, weights: Mapping[str, np.ndarray], is_train: bool) -> None:
-        """Take the adapters among these weights."""
-        like = next(iter(self._linears.values())).weight
-        self.adapters = {
-            name: torch.tensor(array).to(like).requires_grad_(is_train)
-            for name, array in weights.items()
-            if name.endswith((".down", ".up"))
-        }
+        """Take the adapters among these weights. Those that are not trained are added into the layers, for speed."""
+        arrays = {name: array for name, array in weights.items() if is_adapter(name)}
+        version = is_train, [array[0].tobytes() for array in arrays.values()]  # Any update changes the first rows.
+        if version == self._version:
+            return
+        self._version, self.adapters = version, {}
+        for path, linear in self._linears.items():
+            linear.weight.data = pretrained = self._pretrained[path]
+            own = {name: torch.tensor(arrays[name]) for name in (f"{path}.down", f"{path}.up") if name in arrays}
+            if is_train and path in self._tuned:
+                self.adapters |= {name: tensor.to(pretrained).requires_grad_() for name, tensor in own.items()}
+            elif own:
+                down, up = (tensor.to(pretrained.device) for tensor in own.values())
+                linear.weight.data = torch.addmm(pretrained.float(), up.T, down.T, alpha=ADAPTER_SCALE).to(pretrained)
 
     def __call__(self, span: Span, is_train: bool) -> Any:
         """spacy-transformers' `FullTransformerBatch` of one span."""
         return self._model([span], is_train)[0]
 
     def _adapt(self, path: str, _: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
-        if not self.adapters:
+        if f"{path}.up" not in self.adapters:
             return output
         narrow = inputs[0][0] @ self.adapters[f"{path}.down"]
         return torch.addmm(output[0], narrow, self.adapters[f"{path}.up"], alpha=ADAPTER_SCALE)[None]

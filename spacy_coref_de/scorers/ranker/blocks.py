@@ -29,6 +29,7 @@ class Block:
     first: int  # The first anaphor.
     categories: np.ndarray
     words: np.ndarray
+    groups: np.ndarray  # Numbers that the markables share: all of them, those of a sentence, and those of a stem.
     anaphors: np.ndarray  # For each pair, its two places in `markables`.
     antecedents: np.ndarray
     features: np.ndarray
@@ -125,4 +126,6 @@ class BlockReader:
         steps, firsts = rows[anaphors] - rows[antecedents], np.searchsorted(anaphors, anaphors)
         features = pair_features(keys.take(anaphors), keys.take(antecedents), steps, firsts, cosines).T
         markables = [self._markables[row] for row in rows.tolist()]
-        return Block(markables, rows, first, self._categories.array[rows], words, anaphors, antecedents, features)
+        shared = (np.unique(key, return_inverse=True)[1] for key in (keys.sentence, keys.stem))
+        groups, categories = np.array([np.zeros_like(rows), *shared], np.int32), self._categories.array[rows]
+        return Block(markables, rows, first, categories, words, groups, anaphors, antecedents, features)

@@ -18,7 +18,7 @@ from spacy_coref_de.scorers.ranker.blocks import Block, BlockReader
 from spacy_coref_de.scorers.ranker.context import Context
 from spacy_coref_de.scorers.ranker.entity_features import ENTITY_OFFSETS, entity_features
 from spacy_coref_de.scorers.ranker.keys import seeker
-from spacy_coref_de.scorers.ranker.network import Network
+from spacy_coref_de.scorers.ranker.network import Network, Scores
 
 LEAST_PAIR = 0.01  # A pair less probable than this is not looked at again.
 SURELY_NEW = 0.93
@@ -29,14 +29,6 @@ _OFFSETS = np.array(ENTITY_OFFSETS)
 # The probability of a new entity, and the likely antecedents with theirs, best first.
 Shortlist = tuple[float, list[tuple[float, Markable]]]
 _EMPTY: Shortlist = (1.0, [])
-
-
-def softmax(block: Block, scores: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The probabilities of each anaphor's pairs and of its being new."""
-    owners = block.anaphors - block.first
-    odds = np.exp(np.minimum(scores - new[owners], 60), dtype=np.float64)
-    totals = 1 + np.bincount(owners, odds, len(new))
-    return odds / totals[owners], 1 / totals
 
 
 class EntityWeigher:
@@ -88,7 +80,7 @@ class EntityWeigher:
         return [Candidate(*pair, share / total) for pair, share in zip(antecedents.items(), odds, strict=True)]
 
     def correct(self, values: np.ndarray) -> list[float]:
-        return self._network.score_entities(values)[0].tolist()
+        return self._network.score_entities(values)[:, 0].tolist()
 
     def _favour_bearers(self, name: Markable, shortlist: Shortlist, discourse: Discourse) -> Shortlist:
         """Keep a familiar name with those who bore it. One slip in a thousand would cut a novel's hero in pieces."""
@@ -112,11 +104,11 @@ class PairScorer(NamedTuple):
     reader: BlockReader
     context: Context | None
 
-    def score(self, passage: Passage) -> Iterator[tuple[Block, np.ndarray, np.ndarray]]:
+    def score(self, passage: Passage) -> Iterator[tuple[Block, Scores]]:
         for block in self.reader.read(passage):
             if self.context is not None:
                 self.context.fill(block, passage.syntax.doc, passage.origin.token)
-            yield block, *self.network.score_pairs(block)[:2]
+            yield block, self.network.score_pairs(block)[-1]
 
 
 class RankerJudge(EntityWeigher):
@@ -128,9 +120,10 @@ class RankerJudge(EntityWeigher):
 
     def prepare(self, passage: Passage) -> Iterator[Markable]:
         for opinions in zip(*(scorer.score(passage) for scorer in self._scorers), strict=True):
-            blocks, scores, new = zip(*opinions, strict=True)
+            blocks, scores = zip(*opinions, strict=True)
             self._block = block = blocks[0]
-            yield from self.shortlist(block, *softmax(block, np.mean(scores, axis=0), np.mean(new, axis=0)))
+            mean = Scores(*(np.mean(columns, axis=0) for columns in zip(*scores, strict=True)))
+            yield from self.shortlist(block, *mean.probabilities(block))
 
     def rejections(self, markable: Markable, discourse: Discourse) -> Sequence[Rejection]:
         block = self._block

@@ -12,10 +12,12 @@ from spacy_coref_de.resolution.markable import Markable
 from spacy_coref_de.scorers.answers import Answers, choose_by
 from spacy_coref_de.scorers.ranker.blocks import Block
 from spacy_coref_de.scorers.ranker.context import Context, Encoder
-from spacy_coref_de.scorers.ranker.judge import EntityWeigher, softmax
-from spacy_coref_de.scorers.ranker.network import Network
+from spacy_coref_de.scorers.ranker.judge import EntityWeigher
+from spacy_coref_de.scorers.ranker.network import Network, Scores
+from spacy_coref_de.scorers.ranker.tape import Tape
 
 TAUGHT_SHARE = 0.5  # Of decisions, for which the right answer takes the place of the model's own.
+FIRST_SCORES_SHARE = 0.3  # What the scores before the review count in the loss.
 
 
 class Lesson(NamedTuple):
@@ -60,23 +62,36 @@ def learn(network: Network, lesson: Lesson, tuned: Encoder | None, dropout: floa
     student, discourse, loss = _Student(network, answers, rng), Discourse(), 0.0
     context = None if tuned is None else Context(tuned, network.weights())
     for block in map(copy, blocks):
+        tape = Tape(network.model, dropout, rng)
         backprop_context = context and context.fill(block, doc, is_train=True)
-        scores, new_scores, backprop = network.score_pairs(block, dropout, rng)
-        pairs, new = softmax(block, scores, new_scores)
+        encoded = [tape.watch(part) for part in (block.context, block.pair_context) if context and part is not None]
         chains = np.array([answers.get(markable, -1) for markable in block.markables])
-        owners = block.anaphors - block.first
-        right = (pairs + 1e-30) * (
-            (chains[block.anaphors] == chains[block.antecedents]) & (chains[block.anaphors] >= 0)
-        )
-        totals = np.bincount(owners, right, len(new))
-        is_new = totals == 0
-        totals = np.where(is_new, new, totals)
-        loss -= np.log(totals).sum()
-        gradients = backprop((pairs - right / totals[owners]).astype(np.float32), (new - is_new).astype(np.float32))
-        for name, gradient in backprop_context(*gradients).items() if backprop_context else ():
-            network.add_gradient(name, gradient)
-        resolve(student.shortlist(block, pairs, new), discourse, student.rank, student.choose)
+        is_right = (chains[block.anaphors] == chains[block.antecedents]) & (chains[block.anaphors] >= 0)
+        results: list[tuple[np.ndarray, np.ndarray]] = []
+        *earlier, final = network.score_pairs(block, tape)
+        for scores in (*earlier, final):
+            cost, gradients = _compare(block, scores, is_right)
+            share = 1 if scores is final else FIRST_SCORES_SHARE
+            results += zip(scores, (share * gradient for gradient in gradients), strict=True)
+        loss += cost
+        found = tape.backprop(results)
+        if backprop_context:
+            d_states, d_pairs = (found[id(part)] for part in encoded)
+            for name, gradient in backprop_context(d_states[block.first :], d_pairs).items():
+                network.model.inc_grad(name, gradient)  # type: ignore[arg-type]
+        resolve(student.shortlist(block, *final.probabilities(block)), discourse, student.rank, student.choose)
     if student.values:
-        _, backprop_entities = network.score_entities(np.concatenate(student.values))
-        backprop_entities(np.array(student.gradients, np.float32))
-    return float(loss)
+        tape = Tape(network.model, rng=rng)
+        tape.backprop([(network.score_entities(np.concatenate(student.values), tape), np.c_[student.gradients])])
+    return loss
+
+
+def _compare(block: Block, scores: Scores, is_right: np.ndarray) -> tuple[float, Scores]:
+    """The loss, and its gradients. An anaphor with no right pair is new."""
+    pairs, new = scores.probabilities(block)
+    owners, right = block.anaphors - block.first, (pairs + 1e-30) * is_right
+    totals = np.bincount(owners, right, len(new))
+    is_new = totals == 0
+    totals = np.where(is_new, new, totals)
+    d_new = np.concatenate([np.zeros(block.first), new - is_new])
+    return -float(np.log(totals).sum()), Scores((pairs - right / totals[owners])[:, None], d_new[:, None])

@@ -1,8 +1,8 @@
 """The ranker's network. It runs on NumPy, and is a Thinc model so that spaCy can train it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from thinc.api import Model, NumpyOps
@@ -11,155 +11,162 @@ from spacy_coref_de.german.vectors import vectors
 from spacy_coref_de.scorers.ranker.blocks import Block
 from spacy_coref_de.scorers.ranker.entity_features import ENTITY_VALUES
 from spacy_coref_de.scorers.ranker.mention_features import WORD_WIDTHS
+from spacy_coref_de.scorers.ranker.tape import Tape
 
-Backprop = Callable[[np.ndarray], np.ndarray]
 PAIR_FEATURES = 96
+TABLES = ("categories", "entity_values")
+CONTEXT_SCALE = 0.125  # An encoder's thousand numbers would drown out the other inputs.
+LEAST_REVIEWED = 0.005  # A pair less probable than this keeps its first score.
 
 
 @dataclass(frozen=True)
 class Shape:
-    """The widths of the layers."""
+    """The widths of the layers. The two that may be left out are with 0."""
 
-    category: int = 64
-    mention: int = 192
+    category: int = 48
+    mention: int = 128
     product: int = 32
     pair: int = 96
     top: int = 48
     entity: int = 32
+    surroundings: int = 32
+    review: int = 64
     context: int = 0  # What an encoder gives for a markable, and for a pair.
     pair_context: int = 0
 
 
+class Scores(NamedTuple):
+    """Columns with the score of each pair of a block, and of each of its markables for being new."""
+
+    pairs: np.ndarray
+    new: np.ndarray
+
+    def probabilities(self, block: Block) -> tuple[np.ndarray, np.ndarray]:
+        """Of each anaphor's pairs and of its being new."""
+        owners = block.anaphors - block.first
+        odds = np.exp(np.minimum(self.pairs[:, 0] - self.new[block.anaphors, 0], 60), dtype=np.float64)
+        totals = 1 + np.bincount(owners, odds, len(self.new) - block.first)
+        return odds / totals[owners], 1 / totals
+
+
 class Network:
     """Each markable gets a vector. From two of them and the pair's features comes the pair's score, which competes with
-    the anaphor's score for being new (Durrett & Klein 2013). A second, small network corrects it by the entity's state.
+    the anaphor's score for being new (Durrett & Klein 2013). A review scores the likely pairs again, after each vector
+    has learned of its likely links (Lee et al. 2018). A second, small network corrects by the entity's state.
     """
 
     def __init__(self, shape: Shape, weights: dict[str, Any]) -> None:
         self.shape = shape
+        weights = {name: array.astype(np.float32, copy=False) for name, array in weights.items()}
         self.model: Model = Model("coref_de_ranker", _forward, params=weights, ops=NumpyOps(), attrs={"network": self})
+        self._plain = Tape(self.model)
 
     @classmethod
     def untrained(
         cls, shape: Shape, categories: int, rng: np.random.Generator, encoder_weights: Mapping[str, np.ndarray]
     ) -> "Network":
+        def pair_layers(prefix: str, features: int, width: int) -> dict[str, tuple[int, int]]:
+            return {
+                f"{prefix}anaphor": (shape.mention, width + shape.product),
+                f"{prefix}antecedent": (shape.mention, width + shape.product),
+                f"{prefix}new": (shape.mention, 1),
+                f"{prefix}pair": (shape.product + features, width),
+                f"{prefix}top": (width, shape.top),
+                f"{prefix}score": (shape.top, 1),
+            }
+
         layers = {
-            "mention": (sum(WORD_WIDTHS) + shape.category + shape.context, shape.mention),
+            "mention": (shape.category + shape.context + sum(WORD_WIDTHS), shape.mention),
             "deep": (shape.mention, shape.mention),
-            "roles": (shape.mention, 2 * (shape.pair + shape.product) + 1),
-            "pair": (PAIR_FEATURES + shape.pair_context + shape.product, shape.pair),
-            "top": (shape.pair, shape.top),
-            "score": (shape.top, 1),
+            **pair_layers("", shape.pair_context + PAIR_FEATURES, shape.pair),
             "entity_score": (shape.entity, 1),
         }
+        if shape.surroundings:
+            layers["message"] = shape.mention, shape.surroundings
+            layers["surroundings"] = 3 * shape.surroundings, shape.mention
+        if shape.review:
+            layers["links"] = 3 * shape.mention + 2 * shape.top + 2, shape.mention
+            layers |= pair_layers("review_", shape.top + 4, shape.review)
         weights = {name: rng.normal(0, size[0] ** -0.5, size) for name, size in layers.items()}
+        for name in weights:
+            weights[name] *= 0.3 if name.endswith(("anaphor", "antecedent", "new", "_score")) else 1
         weights |= {f"{name}_bias": np.zeros(size[1]) for name, size in layers.items()}
-        weights["roles"] *= 0.5
-        weights["entity_score"] *= 0.1
         weights["categories"] = rng.normal(0, 0.1, (categories, shape.category))
         weights["entity_values"] = rng.normal(0, 0.1, (ENTITY_VALUES, shape.entity))
-        return cls(shape, {name: array.astype(np.float32) for name, array in (weights | dict(encoder_weights)).items()})
+        return cls(shape, weights | dict(encoder_weights))
 
-    def weights(self) -> dict[str, np.ndarray]:
-        return {name: self._get(name) for name in self.model.param_names}
+    def weights(self) -> dict[str, Any]:
+        return {name: self.model.get_param(name) for name in self.model.param_names}
 
-    def score_pairs(
-        self, block: Block, dropout: float = 0.0, rng: np.random.Generator | None = None
-    ) -> tuple[np.ndarray, np.ndarray, Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]]:
-        """The score of each pair, and each anaphor's score for being new.
+    def score_pairs(self, block: Block, tape: Tape | None = None) -> list[Scores]:
+        """The first scores and, if the network has a review, the better ones behind them."""
+        tape = tape or self._plain
+        mentions = self._mentions(tape, block)
+        features = [part for part in (block.pair_context, block.features) if part is not None]
+        first, pairs = self._compare(tape, "", mentions, block.anaphors, block.antecedents, features)
+        return [first, self._review(tape, block, mentions, pairs, first)] if self.shape.review else [first]
 
-        The callback takes their gradients, and returns those of the anaphors' context and of the pairs'.
-        """
-        shape, anaphors, antecedents = self.shape, block.anaphors, block.antecedents
-        embedded, embed_back = self._embed("categories", block.categories)
+    def score_entities(self, values: np.ndarray, tape: Tape | None = None) -> np.ndarray:
+        """A column of what to add to each entity's log-probability, given a row of its feature values."""
+        tape = tape or self._plain
+        return tape.dense("entity_score", tape.relu(tape.embed("entity_values", values)))
+
+    def _mentions(self, tape: Tape, block: Block) -> np.ndarray:
+        context = [] if block.context is None else [tape.multiply(block.context, np.array(CONTEXT_SCALE, np.float32))]
         words = [vectors(block.words[:, slot], width) for slot, width in enumerate(WORD_WIDTHS)]
-        inputs, input_back = _drop(_join(embedded, block.context, *words), dropout, rng)
-        shallow, shallow_back = self._dense("mention", inputs, relu=True, learned=shape.category + shape.context)
-        shallow, hidden_back = _drop(shallow, dropout, rng)
-        deep, deep_back = self._dense("deep", shallow, relu=True)
-        roles, roles_back = self._dense("roles", shallow + deep)
+        categories = tape.embed("categories", block.categories)
+        mentions = tape.drop(tape.dense("mention", categories, *context, *words, relu=True, drop=True))
+        mentions = tape.add(mentions, tape.dense("deep", mentions, relu=True))
+        if not self.shape.surroundings:
+            return mentions
+        messages, means = tape.dense("message", mentions), []
+        for groups in block.groups:
+            sizes = np.bincount(groups).astype(np.float32)
+            means.append(tape.take(tape.pool(messages, 1 / (sizes[groups] + 0.5), groups, len(sizes)), groups))
+        return tape.add(mentions, tape.dense("surroundings", *means, relu=True))
 
-        width = shape.pair + shape.product
-        as_anaphor, as_antecedent = roles[anaphors, :width], roles[antecedents, width:-1]
-        query, key = as_anaphor[:, shape.pair :], as_antecedent[:, shape.pair :]
-        features = _join(query * key, block.pair_context, block.features)
-        pair, pair_back = self._dense("pair", features, learned=shape.product + shape.pair_context)
-        pair += as_anaphor[:, : shape.pair]
-        pair += as_antecedent[:, : shape.pair]
-        np.maximum(pair, 0, out=pair)
-        top, top_back = self._dense("top", pair, relu=True)
-        scores, score_back = self._dense("score", top)
+    def _compare(
+        self,
+        tape: Tape,
+        prefix: str,
+        mentions: np.ndarray,
+        anaphors: np.ndarray,
+        antecedents: np.ndarray,
+        features: list[np.ndarray],
+    ) -> tuple[Scores, np.ndarray]:
+        """Scores, and the vector of each pair."""
 
-        def backprop(d_scores: np.ndarray, d_new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            d_pair = top_back(score_back(d_scores[:, None])) * (pair > 0)
-            d_product, d_pair_context = np.hsplit(pair_back(d_pair), [shape.product])
-            d_as_anaphor = _sum_rows(len(roles), anaphors, np.hstack([d_pair, d_product * key]))
-            d_as_antecedent = _sum_rows(len(roles), antecedents, np.hstack([d_pair, d_product * query]))
-            d_mention = roles_back(np.hstack([d_as_anaphor, d_as_antecedent, np.pad(d_new, (block.first, 0))[:, None]]))
-            d_inputs = input_back(shallow_back(hidden_back(d_mention + deep_back(d_mention))))
-            embed_back(d_inputs[:, : shape.category])
-            return d_inputs[block.first :, shape.category :], d_pair_context
+        def side(name: str, rows: np.ndarray) -> list[np.ndarray]:
+            both = tape.dense(prefix + name, mentions)
+            edge = both.shape[1] - self.shape.product
+            return [tape.take(tape.columns(both, *part), rows) for part in ((0, edge), (edge, both.shape[1]))]
 
-        return scores[:, 0], roles[block.first :, -1], backprop
+        (anaphor, query), (antecedent, key) = side("anaphor", anaphors), side("antecedent", antecedents)
+        pairs = tape.dense(f"{prefix}pair", tape.multiply(query, key), *features)
+        pairs = tape.dense(f"{prefix}top", tape.relu(tape.add(pairs, tape.add(anaphor, antecedent))), relu=True)
+        return Scores(tape.dense(f"{prefix}score", pairs), tape.dense(f"{prefix}new", mentions)), pairs
 
-    def score_entities(self, values: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], None]]:
-        """What to add to the log-probability of each entity, given a row of its feature values."""
-        hidden, embed_back = self._embed("entity_values", values)
-        np.maximum(hidden, 0, out=hidden)
-        scores, score_back = self._dense("entity_score", hidden)
-        return scores[:, 0], lambda d_scores: embed_back(score_back(d_scores[:, None]) * (hidden > 0))
-
-    def add_gradient(self, name: str, gradient: Any) -> None:
-        self.model.inc_grad(name, gradient)
-
-    def _get(self, name: str) -> Any:
-        return self.model.get_param(name)
-
-    def _dense(
-        self, name: str, inputs: np.ndarray, *, relu: bool = False, learned: int | None = None
-    ) -> tuple[np.ndarray, Backprop]:
-        """Gradients are computed for the first `learned` inputs, or for all."""
-        weights = self._get(name)
-        outputs = inputs @ weights
-        outputs += self._get(f"{name}_bias")
-        if relu:
-            np.maximum(outputs, 0, out=outputs)
-
-        def backprop(d_outputs: np.ndarray) -> np.ndarray:
-            if relu:
-                d_outputs = d_outputs * (outputs > 0)
-            self.add_gradient(name, inputs.T @ d_outputs)
-            self.add_gradient(f"{name}_bias", d_outputs.sum(axis=0))
-            return d_outputs @ weights[:learned].T
-
-        return outputs, backprop
-
-    def _embed(self, name: str, rows: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], None]]:
-        table = self._get(name)
-
-        def backprop(d_outputs: np.ndarray) -> None:
-            self.add_gradient(name, _sum_rows(len(table), rows.ravel(), d_outputs.repeat(rows.shape[1], axis=0)))
-
-        return np.add.reduce(table.take(rows.T, axis=0)), backprop
+    def _review(self, tape: Tape, block: Block, mentions: np.ndarray, pairs: np.ndarray, first: Scores) -> Scores:
+        chances = first.probabilities(block)[0].astype(np.float32)
+        kept = np.flatnonzero(chances > LEAST_REVIEWED)
+        anaphors, antecedents, chances = block.anaphors[kept], block.antecedents[kept], chances[kept]
+        pairs, size = tape.take(pairs, kept), len(mentions)
+        links = [
+            tape.pool(vectors, chances, own, size)
+            for own, other in ((anaphors, antecedents), (antecedents, anaphors))
+            for vectors in (tape.take(mentions, other), pairs)
+        ]
+        given, taken = (np.bincount(own, chances, size) for own in (anaphors, antecedents))
+        given[: block.first] = -1  # Their antecedents were sought in an earlier block.
+        totals = np.array([given, taken], np.float32).T
+        mentions = tape.add(mentions, tape.dense("links", mentions, *links, totals, relu=True, drop=True))
+        rivals = np.array([chances, 0.3 * np.log(chances), given[anaphors], taken[antecedents] - chances], np.float32)
+        change, _ = self._compare(tape, "review_", mentions, anaphors, antecedents, [pairs, rivals.T])
+        changed = tape.pool(change.pairs, np.ones_like(chances), kept, len(first.pairs))
+        return Scores(tape.add(first.pairs, changed), tape.add(first.new, change.new))
 
 
-def _forward(model: Model, block: Block, is_train: bool) -> tuple[tuple[np.ndarray, np.ndarray], Callable]:
-    scores, new, backprop = model.attrs["network"].score_pairs(block)
-    return (scores, new), lambda gradients: backprop(*gradients)
-
-
-def _join(*parts: np.ndarray | None) -> np.ndarray:
-    return np.concatenate([part for part in parts if part is not None], axis=1, dtype=np.float32)
-
-
-def _drop(inputs: np.ndarray, rate: float, rng: np.random.Generator | None) -> tuple[np.ndarray, Backprop]:
-    if rng is None or not rate:
-        return inputs, lambda d_outputs: d_outputs
-    mask = (rng.integers(256, size=inputs.shape, dtype=np.uint8) >= rate * 256) * np.float32(1 / (1 - rate))
-    return inputs * mask, lambda d_outputs: d_outputs * mask[:, : d_outputs.shape[1]]
-
-
-def _sum_rows(size: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
-    sums = np.zeros((size, values.shape[1]), np.float32)
-    NumpyOps().scatter_add(sums, rows.astype(np.int32), np.ascontiguousarray(values, np.float32))
-    return sums
+def _forward(model: Model, block: Block, is_train: bool) -> tuple[Scores, Any]:
+    tape = Tape(model, rng=np.random.default_rng() if is_train else None)
+    scores = model.attrs["network"].score_pairs(block, tape)[-1]
+    return scores, lambda gradients: tape.backprop(zip(scores, gradients, strict=True))

@@ -12,10 +12,11 @@ import numpy as np
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.scorers.answers import Answers
 from spacy_coref_de.scorers.ranker.blocks import BLOCK, ENCODED_BLOCK, BlockReader, categories_of
-from spacy_coref_de.scorers.ranker.context import Context, Encoder
+from spacy_coref_de.scorers.ranker.context import Context, Encoder, is_adapter
 from spacy_coref_de.scorers.ranker.judge import PairScorer, RankerJudge
 from spacy_coref_de.scorers.ranker.learning import Lesson, learn
 from spacy_coref_de.scorers.ranker.mention_features import Vocabulary
+from spacy_coref_de.scorers.ranker.migration import from_format_1
 from spacy_coref_de.scorers.ranker.network import Network, Shape
 from spacy_coref_de.scorers.ranker.shared_transformer import SharedEncoder, token_states
 
@@ -28,6 +29,10 @@ class Settings:
     threshold: float
     encoder: dict[str, Any] | None  # `SHARED`, or the fields of a `TransformerEncoder`.
     excerpts: int  # How many to draw from each training text, at most.
+
+
+def _seeded() -> np.random.Generator:
+    return np.random.default_rng(np.random.randint(2**31))  # spaCy seeds NumPy from the training config.
 
 
 def _make_encoder(settings: dict[str, Any] | None, width: int) -> Encoder | None:
@@ -56,7 +61,14 @@ class Ranker:
         self._rng = np.random.default_rng(0)
 
     @classmethod
-    def untrained(cls, passages: Iterator[Passage], shape: Shape, settings: Settings, least_count: int) -> "Ranker":
+    def untrained(
+        cls,
+        passages: Iterator[Passage],
+        shape: Shape,
+        settings: Settings,
+        least_count: int,
+        adapters: Mapping[str, np.ndarray],
+    ) -> "Ranker":
         """Values of a category that the passages show less than `least_count` times share one row."""
         first = next(passages, None)
         if first is None:
@@ -67,25 +79,26 @@ class Ranker:
         if settings.encoder == SHARED:
             width = token_states(first.syntax.doc)[0].shape[1]
             settings = replace(settings, excerpts=0)  # They would lack the transformer's output.
-        rng = np.random.default_rng(np.random.randint(2**31))  # spaCy seeds NumPy from the training config.
+        rng = _seeded()
         if encoder := _make_encoder(settings.encoder, width):
             shape = replace(shape, context=encoder.widths[0], pair_context=encoder.widths[1])
-        network = Network.untrained(shape, vocabulary.size, rng, encoder.new_weights(rng) if encoder else {})
-        return cls(network, vocabulary, settings)
+            adapters = {**encoder.new_weights(rng), **adapters}
+        return cls(Network.untrained(shape, vocabulary.size, rng, adapters), vocabulary, settings)
 
     @classmethod
     def from_files(cls, stored: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ranker":
         with np.load(io.BytesIO(files[WEIGHTS]), allow_pickle=False) as arrays:
-            network = Network(Shape(**stored["shape"]), dict(arrays))
+            stored, weights = from_format_1(stored, arrays) if stored["format"] == 1 else (stored, dict(arrays))
+        network = Network(Shape(**stored["shape"]), weights)
         ranker = cls(network, Vocabulary(stored["vocabulary"]), Settings(**stored["settings"]))
         if "companion" in stored:
-            ranker.companion = cls.from_files(stored["companion"], {WEIGHTS: files[COMPANION]})
+            companion = stored["companion"] | {"format": stored["format"]}
+            ranker.companion = cls.from_files(companion, {WEIGHTS: files[COMPANION]})
         return ranker
 
     def to_files(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         weights = io.BytesIO()
-        arrays: dict[str, Any] = self.network.weights()
-        np.savez(weights, **arrays)
+        np.savez(weights, **self.network.weights())
         stored: dict[str, Any] = {"settings": asdict(self.settings), "shape": asdict(self.network.shape)}
         files = {WEIGHTS: weights.getvalue()}
         if self.companion is not None:
@@ -113,3 +126,24 @@ class Ranker:
 
     def _context(self) -> Context | None:
         return None if self._encoder is None else Context(self._encoder, self.network.weights())
+
+
+def adapters_of(scorer: object, encoder: str) -> dict[str, np.ndarray]:
+    """What a trained ranker has learned for the encoder of this name."""
+    if isinstance(scorer, Ranker) and (scorer.settings.encoder or {}).get("name") == encoder:
+        weights = scorer.network.weights()
+        if adapters := {name: weights[name] for name in filter(is_adapter, weights)}:
+            return adapters
+    raise ValueError(f"The model that `adapters` names has none for {encoder}. Leave that setting out.")
+
+
+def with_adapters(scorer: object, rank: int) -> Ranker:
+    """A trained ranker whose encoder is now trained too. Layers that lack adapters get new ones of this rank."""
+    if not isinstance(scorer, Ranker) or not scorer.settings.encoder or scorer.settings.encoder == SHARED:
+        raise ValueError("Only a ranker with an encoder of its own, such as trf, can have adapters.")
+    settings = replace(scorer.settings, encoder=scorer.settings.encoder | {"rank": rank})
+    encoder = _make_encoder(settings.encoder, 0)
+    weights = (encoder.new_weights(_seeded()) if encoder else {}) | scorer.network.weights()
+    ranker = Ranker(Network(scorer.network.shape, weights), scorer.vocabulary, settings)
+    ranker.companion = scorer.companion
+    return ranker
