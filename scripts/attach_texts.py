@@ -12,17 +12,15 @@ from zlib import crc32
 from spacy_coref_de.corpora import read_corpus
 
 
-def main(standoff: Path, texts: Path) -> None:
+def main(standoff: Path, folder: Path) -> None:
+    texts = {document.id: document.text for document in read_corpus(folder)}
     with lzma.open(standoff, "rt", encoding="utf-8") as lines:
-        records = {record["id"]: record for record in map(json.loads, lines)}
-    for document in read_corpus(texts):
-        if record := records.pop(document.id, None):
-            text = document.text[: record["length"]]
+        for record in map(json.loads, lines):
+            name, start = record["id"], record["start"]
+            text = texts.get(name, "")[start : start + record["length"]]
             if crc32(text.encode()) != record["crc32"]:
-                sys.exit(f"The text of {document.id} is not the one that was labelled.")
-            print(json.dumps({"id": document.id, "text": text, "chains": record["chains"]}))
-    if records:
-        sys.exit(f"{texts} lacks {len(records)} of the labelled texts, such as {next(iter(records))}.")
+                sys.exit(f"{folder} lacks {name}, or its text is not the one that was labelled.")
+            print(json.dumps({"id": f"{name}@{start}", "text": text, "chains": record["chains"]}))
 
 
 if __name__ == "__main__":
