@@ -132,7 +132,7 @@ def test_a_saved_pipeline_carries_its_weights(parser, tmp_path):
 
 
 def test_a_model_of_a_later_format_is_refused(tmp_path):
-    (tmp_path / "model.json").write_text('{"format": 2, "type": "ranker"}')
+    (tmp_path / "model.json").write_text('{"format": 3, "type": "ranker"}')
     with pytest.raises(ValueError, match="Upgrade"):
         pipe(model=str(tmp_path))
 

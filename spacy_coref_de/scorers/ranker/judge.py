@@ -12,7 +12,7 @@ from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.resolution.entity import Entity
 from spacy_coref_de.resolution.filters import certain_filter
 from spacy_coref_de.resolution.loop import Candidate, Discourse
-from spacy_coref_de.resolution.markable import Markable
+from spacy_coref_de.resolution.markable import NOMINAL_KINDS, PERSONAL, POSSESSIVE, Markable
 from spacy_coref_de.scorers.protocol import Rejection
 from spacy_coref_de.scorers.ranker.blocks import Block, BlockReader
 from spacy_coref_de.scorers.ranker.context import Context
@@ -31,11 +31,24 @@ Shortlist = tuple[float, list[tuple[float, Markable]]]
 _EMPTY: Shortlist = (1.0, [])
 
 
+def pass_doubt(pairs: list[tuple[float, Markable]], discourse: Discourse) -> list[tuple[float, Markable]]:
+    """Share a pronoun's probability with the runners-up of its own link, so that a chain can recover from a slip."""
+    own, passed = [], []
+    for probability, antecedent in pairs:
+        link = None if antecedent.kind in NOMINAL_KINDS else discourse.links.get(antecedent.index)
+        if link and link.alternatives:
+            unit = probability / (link.score + sum([score for _, score in link.alternatives]))
+            passed += [(unit * score, other) for other, score in link.alternatives]
+            probability = unit * link.score
+        own.append((probability, antecedent))
+    return own + passed
+
+
 class EntityWeigher:
     """Turns the probabilities of a block's pairs into those of entities, as the loop forms them."""
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, network: Network, passes_doubt: bool = False) -> None:
+        self._network, self._passes_doubt = network, passes_doubt
         self._shortlists: dict[Markable, Shortlist] = {}
         self._bearers: dict[tuple[str, ...], deque[Markable]] = {}
 
@@ -62,6 +75,8 @@ class EntityWeigher:
             new, pairs = self._favour_bearers(markable, (new, pairs), discourse)
         if not pairs:
             return []
+        if self._passes_doubt and markable.kind in (PERSONAL, POSSESSIVE):
+            pairs = pass_doubt(pairs, discourse)
         antecedents: dict[Entity, Markable] = {}
         priors: dict[Entity, float] = {}
         for probability, antecedent in pairs:
@@ -114,8 +129,8 @@ class PairScorer(NamedTuple):
 class RankerJudge(EntityWeigher):
     """Takes the mean score of its networks, which read blocks of one size. The first also weighs the entities."""
 
-    def __init__(self, scorers: Sequence[PairScorer]) -> None:
-        super().__init__(scorers[0].network)
+    def __init__(self, scorers: Sequence[PairScorer], passes_doubt: bool) -> None:
+        super().__init__(scorers[0].network, passes_doubt)
         self._scorers = scorers
 
     def prepare(self, passage: Passage) -> Iterator[Markable]:

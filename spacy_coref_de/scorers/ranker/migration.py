@@ -20,4 +20,4 @@ def from_format_1(stored: Mapping[str, Any], old: Mapping[str, np.ndarray]) -> t
         for name, part in zip(("anaphor", "antecedent", "new"), parts, strict=True):
             weights[name + suffix] = part.copy()
     weights["mention"][shape["category"] :][: shape["context"]] /= CONTEXT_SCALE
-    return {**stored, "shape": shape}, weights
+    return {**stored, "shape": shape, "settings": stored["settings"] | {"passes_doubt": False}}, weights

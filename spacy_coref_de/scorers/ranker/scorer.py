@@ -29,6 +29,7 @@ class Settings:
     threshold: float
     encoder: dict[str, Any] | None  # `SHARED`, or the fields of a `TransformerEncoder`.
     excerpts: int  # How many to draw from each training text, at most.
+    passes_doubt: bool = True  # See `pass_doubt`.
 
 
 def _seeded() -> np.random.Generator:
@@ -110,7 +111,7 @@ class Ranker:
         scorers = [PairScorer(self.network, BlockReader(self.vocabulary, self._block_size), self._context())]
         if other := self.companion:
             scorers.append(PairScorer(other.network, BlockReader(other.vocabulary, self._block_size), None))
-        return RankerJudge(scorers)
+        return RankerJudge(scorers, self.settings.passes_doubt)
 
     def study(self, passage: Passage, answers: Answers) -> Lesson:
         blocks = list(BlockReader(self.vocabulary, self._block_size).read(passage))
