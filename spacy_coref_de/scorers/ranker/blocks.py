@@ -16,7 +16,7 @@ from spacy_coref_de.scorers.ranker.keys import KeyMaker, Keys, head_stem
 from spacy_coref_de.scorers.ranker.mention_features import Categories, Vocabulary, categorize, word_rows
 from spacy_coref_de.scorers.ranker.pair_features import pair_features
 
-BLOCK = 192  # Markables: enough to spread NumPy's overhead, few enough for the processor's cache.
+BLOCK = 256  # Markables: enough to spread NumPy's overhead, few enough for the processor's cache.
 ENCODED_BLOCK = 384  # Each block begins a new window of the encoder, so larger ones waste less.
 
 

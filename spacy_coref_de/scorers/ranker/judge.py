@@ -38,7 +38,7 @@ def pass_doubt(pairs: list[tuple[float, Markable]], discourse: Discourse) -> lis
         link = None if antecedent.kind in NOMINAL_KINDS else discourse.links.get(antecedent.index)
         if link and link.alternatives:
             unit = probability / (link.score + sum([score for _, score in link.alternatives]))
-            passed += [(unit * score, other) for other, score in link.alternatives]
+            passed += [(unit * score, other) for other, score in link.alternatives if unit * score >= LEAST_PAIR]
             probability = unit * link.score
         own.append((probability, antecedent))
     return own + passed
@@ -137,7 +137,7 @@ class RankerJudge(EntityWeigher):
         for opinions in zip(*(scorer.score(passage) for scorer in self._scorers), strict=True):
             blocks, scores = zip(*opinions, strict=True)
             self._block = block = blocks[0]
-            mean = Scores(*(np.mean(columns, axis=0) for columns in zip(*scores, strict=True)))
+            mean = Scores(*(np.add.reduce(columns) / len(scores) for columns in zip(*scores, strict=True)))
             yield from self.shortlist(block, *mean.probabilities(block))
 
     def rejections(self, markable: Markable, discourse: Discourse) -> Sequence[Rejection]:
