@@ -13,8 +13,8 @@ from spacy_coref_de.output.html import render_html
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "picture.png"
 TEXT = """\
-Die Uhrmacherin Marta Lindner führt in Görlitz eine kleine Werkstatt. Die 52-Jährige hat sie von ihrem Vater übernommen, \
-der dort vierzig Jahre lang gearbeitet hatte.
+Die Uhrmacherin Marta Lindner führt in Görlitz eine kleine Werkstatt. Die 52-Jährige hat sie \
+von ihrem Vater übernommen, der dort vierzig Jahre lang gearbeitet hatte.
 
 Im März brachte ihr ein junger Mann eine Taschenuhr. Er hatte sie auf dem Dachboden gefunden. \
 Lindner öffnete die Uhr und lachte. „Ich kenne sie gut“, sagte sie zu ihm. \
