@@ -82,29 +82,19 @@ def make_ranker(
     companion: str | None = None,
 ) -> Callable[..., Any]:
     from spacy_coref_de.scorers.ranker.network import Shape
-    from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings, adapters_of
+    from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
     from spacy_coref_de.scorers.store import load_scorer
 
     def build(labelled: Iterable[Any]) -> Ranker:
         other = None if companion is None else load_scorer(companion)
         if not (other is None or (isinstance(other, Ranker) and not other.settings.encoder and not other.companion)):
             raise ValueError(f"A companion is a ranker like fast, without an encoder. {companion!r} is not.")
-        passages, fields = (passage for passage, _ in labelled), dict(encoder or {})
-        adapters = adapters_of(load_scorer(fields.pop("adapters")), fields["name"]) if "adapters" in fields else {}
-        settings = Settings(threshold, fields or None, excerpts)
-        ranker = Ranker.untrained(passages, Shape(**widths), settings, least_count, adapters)
+        passages = (passage for passage, _ in labelled)
+        ranker = Ranker.untrained(passages, Shape(**widths), Settings(threshold, encoder, excerpts), least_count)
         ranker.companion = other
         return ranker
 
     return build
-
-
-@registry.misc("spacy_coref_de.TunedRanker.v1")
-def make_tuned_ranker(model: str, rank: int) -> Callable[..., Any]:
-    from spacy_coref_de.scorers.ranker.scorer import with_adapters
-    from spacy_coref_de.scorers.store import load_scorer
-
-    return lambda labelled: with_adapters(load_scorer(model), rank)
 
 
 @registry.optimizers("spacy_coref_de.Muon.v1")

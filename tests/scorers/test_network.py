@@ -15,7 +15,7 @@ TEXT = "Anna Berg leitet die Firma. Sie hat sie mit ihrem Bruder gegründet, der
 def test_gradients_agree_with_finite_differences(parser, monkeypatch, shape):
     passage = read_passage(parser(TEXT))
     np.random.seed(0)
-    ranker = Ranker.untrained(iter([passage]), shape, Settings(0.5, None, 0), 1, {})
+    ranker = Ranker.untrained(iter([passage]), shape, Settings(0.5, None, 0), least_count=1)
     network, rng = ranker.network, np.random.default_rng(0)
     (block,) = ranker.study(passage, {}).blocks
     values = rng.integers(100, size=(5, 18))

@@ -13,9 +13,8 @@ from thinc.api import Adam
 
 from spacy_coref_de.chains.storage import read_chains
 from spacy_coref_de.corpora import doc_from_document, read_corpus
-from spacy_coref_de.pipeline.factories import make_ranker, make_tuned_ranker
+from spacy_coref_de.pipeline.factories import make_ranker
 from spacy_coref_de.scorers.ranker import scorer
-from spacy_coref_de.scorers.store import load_scorer
 
 CORPUS = Path(__file__).parents[2] / "corpus" / "dev.jsonl"
 TEXT = "Anna Berg leitet die Firma. Sie hat sie 2019 gegründet."
@@ -71,12 +70,12 @@ def test_windows_cover_each_token_once_and_fit_the_model(sizes, data):
     assert all(sum(sizes[window.start : window.end]) <= 510 for window in found)
 
 
-def train(prepare, parser, encoder, build=None):
+def train(prepare, parser, encoder):
     nlp = spacy.blank("de", vocab=parser.vocab)
     coref = nlp.add_pipe("coref_de")
     document = next(read_corpus(CORPUS.with_name("train.jsonl")))
     examples = [Example(prepare(parser(document.text)), doc_from_document(parser.vocab, document))]
-    coref.initialize(lambda: examples, scorer=build or make_ranker({}, encoder, 1, 0, 0.5, "fast"))
+    coref.initialize(lambda: examples, scorer=make_ranker({}, encoder, 1, 0, 0.5, "fast"))
     optimizer = nlp.create_optimizer()
     losses = [coref.update(examples, sgd=optimizer)["coref_de"] for _ in range(5)]
     assert losses[-1] < losses[0]
@@ -92,40 +91,15 @@ def test_adapters_are_trained(parser):
 
 
 @needs_extra
-@pytest.mark.parametrize(("rank", "changed"), [(0, False), (1, True)])
-def test_a_models_adapters_are_taken_over_and_trained_on_only_with_a_rank(parser, rank, changed):
-    source = str(Path(__file__).with_name("format-1-encoder"))
-    encoder = {"name": "deepset/gbert-base", "layers": [2], "frozen": 0, "rank": rank, "adapters": source}
-    weights = train(lambda doc: doc, parser, encoder).scorer.network.weights()
-    name = "layer.1.output.dense.down"
-    before = load_scorer(source).network.weights()[name]
-    assert np.allclose(weights[name], before, atol=0.02)
-    assert np.array_equal(weights[name], before) != changed
-
-
-@needs_extra
-@pytest.mark.parametrize(("name", "source"), [("deepset/gbert-base", "fast"), ("another/bert", "trf")])
-def test_adapters_that_do_not_fit_are_refused(parser, name, source):
-    with pytest.raises(ValueError, match=f"has none for {name}"):
-        train(lambda doc: doc, parser, {"name": name, "layers": [2], "frozen": 0, "rank": 0, "adapters": source})
-
-
-@needs_extra
-def test_a_tuned_ranker_resolves_with_its_latest_adapters(parser):
-    source = str(Path(__file__).with_name("format-1-encoder"))
-    coref = train(lambda doc: doc, parser, None, make_tuned_ranker(source, 1))
+def test_a_ranker_in_training_resolves_with_its_latest_adapters(parser):
+    coref = train(lambda doc: doc, parser, {"name": "deepset/gbert-base", "layers": [2], "frozen": 1, "rank": 2})
     document = next(read_corpus(CORPUS.with_name("train.jsonl")))
-    example, optimizer = Example(parser(document.text), doc_from_document(parser.vocab, document)), Adam(0.02)
+    example = Example(parser(document.text), doc_from_document(parser.vocab, document))
     coref.update([example])
     before = coref.predict([example.predicted])
-    coref.finish_update(optimizer)
+    coref.finish_update(Adam(0.005))
     restored = spacy.blank("de").add_pipe("coref_de").from_bytes(coref.to_bytes())
     assert before != coref.predict([example.predicted]) == restored.predict([example.predicted])
-
-
-def test_a_ranker_without_an_encoder_cannot_be_tuned():
-    with pytest.raises(ValueError, match="encoder of its own"):
-        make_tuned_ranker("fast", 16)([])
 
 
 @needs_extra

@@ -13,8 +13,6 @@ from thinc.api import get_torch_default_device
 from transformers import BertConfig, BertModel, BertTokenizerFast, PretrainedConfig
 from transformers.utils import logging
 
-from spacy_coref_de.scorers.ranker.context import is_adapter
-
 ADAPTER_SCALE = 0.5
 
 
@@ -71,8 +69,8 @@ class Bert:
         module = loaded.transformer.eval().requires_grad_(False)
         if get_torch_default_device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
             module.to(torch.bfloat16)
-        self._linears = {path: m for path, m in module.encoder.named_modules() if isinstance(m, torch.nn.Linear)}
-        self._tuned = [path for path in self._linears if int(path.split(".")[1]) >= frozen]
+        linears = [(path, m) for path, m in module.encoder.named_modules() if isinstance(m, torch.nn.Linear)]
+        self._linears = {path: linear for path, linear in linears if int(path.split(".")[1]) >= frozen}
         module.embeddings = _Stem(module.embeddings, list(module.encoder.layer[:frozen]))
         module.encoder.layer = module.encoder.layer[frozen:]
         self.config, self.tokenizer = module.config, loaded.tokenizer
@@ -87,15 +85,14 @@ class Bert:
     def new_adapters(self, rank: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
         """Adapters that do not change anything yet."""
         weights = {}
-        for path in self._tuned if rank else ():
-            linear = self._linears[path]
+        for path, linear in self._linears.items() if rank else ():
             weights[f"{path}.down"] = rng.normal(0, linear.in_features**-0.5, (linear.in_features, rank))
             weights[f"{path}.up"] = np.zeros((rank, linear.out_features))
         return weights
 
     def use(self, weights: Mapping[str, np.ndarray], is_train: bool) -> None:
-        """Take the adapters among these weights. Those that are not trained are added into the layers, for speed."""
-        arrays = {name: array for name, array in weights.items() if is_adapter(name)}
+        """Take the adapters among these weights. Outside training they are added into the layers, for speed."""
+        arrays = {name: array for name, array in weights.items() if name.endswith((".down", ".up"))}
         version = is_train, [array[0].tobytes() for array in arrays.values()]  # Any update changes the first rows.
         if version == self._version:
             return
@@ -103,7 +100,7 @@ class Bert:
         for path, linear in self._linears.items():
             linear.weight.data = pretrained = self._pretrained[path]
             own = {name: torch.tensor(arrays[name]) for name in (f"{path}.down", f"{path}.up") if name in arrays}
-            if is_train and path in self._tuned:
+            if is_train:
                 self.adapters |= {name: tensor.to(pretrained).requires_grad_() for name, tensor in own.items()}
             elif own:
                 down, up = (tensor.to(pretrained.device) for tensor in own.values())

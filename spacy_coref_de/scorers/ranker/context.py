@@ -12,11 +12,6 @@ from spacy_coref_de.scorers.ranker.blocks import Block, Rows
 Backprop = Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]]
 
 
-def is_adapter(name: str) -> bool:
-    """Whether the weight of this name is an encoder's."""
-    return name.endswith((".down", ".up"))
-
-
 class Encoder(Protocol):
     """A source of context, such as a transformer. The network holds whatever weights it learns."""
 

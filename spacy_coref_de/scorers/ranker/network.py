@@ -57,7 +57,6 @@ class Network:
 
     def __init__(self, shape: Shape, weights: dict[str, Any]) -> None:
         self.shape = shape
-        weights = {name: array.astype(np.float32, copy=False) for name, array in weights.items()}
         self.model: Model = Model("coref_de_ranker", _forward, params=weights, ops=NumpyOps(), attrs={"network": self})
         self._plain = Tape(self.model)
 
@@ -93,7 +92,7 @@ class Network:
         weights |= {f"{name}_bias": np.zeros(size[1]) for name, size in layers.items()}
         weights["categories"] = rng.normal(0, 0.1, (categories, shape.category))
         weights["entity_values"] = rng.normal(0, 0.1, (ENTITY_VALUES, shape.entity))
-        return cls(shape, weights | dict(encoder_weights))
+        return cls(shape, {name: array.astype(np.float32) for name, array in (weights | dict(encoder_weights)).items()})
 
     def weights(self) -> dict[str, Any]:
         return {name: self.model.get_param(name) for name in self.model.param_names}

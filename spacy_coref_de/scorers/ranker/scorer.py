@@ -12,7 +12,7 @@ import numpy as np
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.scorers.answers import Answers
 from spacy_coref_de.scorers.ranker.blocks import BLOCK, ENCODED_BLOCK, BlockReader, categories_of
-from spacy_coref_de.scorers.ranker.context import Context, Encoder, is_adapter
+from spacy_coref_de.scorers.ranker.context import Context, Encoder
 from spacy_coref_de.scorers.ranker.judge import PairScorer, RankerJudge
 from spacy_coref_de.scorers.ranker.learning import Lesson, learn
 from spacy_coref_de.scorers.ranker.mention_features import Vocabulary
@@ -30,10 +30,6 @@ class Settings:
     encoder: dict[str, Any] | None  # `SHARED`, or the fields of a `TransformerEncoder`.
     excerpts: int  # How many to draw from each training text, at most.
     passes_doubt: bool = True  # See `pass_doubt`.
-
-
-def _seeded() -> np.random.Generator:
-    return np.random.default_rng(np.random.randint(2**31))  # spaCy seeds NumPy from the training config.
 
 
 def _make_encoder(settings: dict[str, Any] | None, width: int) -> Encoder | None:
@@ -62,14 +58,7 @@ class Ranker:
         self._rng = np.random.default_rng(0)
 
     @classmethod
-    def untrained(
-        cls,
-        passages: Iterator[Passage],
-        shape: Shape,
-        settings: Settings,
-        least_count: int,
-        adapters: Mapping[str, np.ndarray],
-    ) -> "Ranker":
+    def untrained(cls, passages: Iterator[Passage], shape: Shape, settings: Settings, least_count: int) -> "Ranker":
         """Values of a category that the passages show less than `least_count` times share one row."""
         first = next(passages, None)
         if first is None:
@@ -80,11 +69,11 @@ class Ranker:
         if settings.encoder == SHARED:
             width = token_states(first.syntax.doc)[0].shape[1]
             settings = replace(settings, excerpts=0)  # They would lack the transformer's output.
-        rng = _seeded()
+        rng = np.random.default_rng(np.random.randint(2**31))  # spaCy seeds NumPy from the training config.
         if encoder := _make_encoder(settings.encoder, width):
             shape = replace(shape, context=encoder.widths[0], pair_context=encoder.widths[1])
-            adapters = {**encoder.new_weights(rng), **adapters}
-        return cls(Network.untrained(shape, vocabulary.size, rng, adapters), vocabulary, settings)
+        network = Network.untrained(shape, vocabulary.size, rng, encoder.new_weights(rng) if encoder else {})
+        return cls(network, vocabulary, settings)
 
     @classmethod
     def from_files(cls, stored: Mapping[str, Any], files: Mapping[str, bytes]) -> "Ranker":
@@ -127,24 +116,3 @@ class Ranker:
 
     def _context(self) -> Context | None:
         return None if self._encoder is None else Context(self._encoder, self.network.weights())
-
-
-def adapters_of(scorer: object, encoder: str) -> dict[str, np.ndarray]:
-    """What a trained ranker has learned for the encoder of this name."""
-    if isinstance(scorer, Ranker) and (scorer.settings.encoder or {}).get("name") == encoder:
-        weights = scorer.network.weights()
-        if adapters := {name: weights[name] for name in filter(is_adapter, weights)}:
-            return adapters
-    raise ValueError(f"The model that `adapters` names has none for {encoder}. Leave that setting out.")
-
-
-def with_adapters(scorer: object, rank: int) -> Ranker:
-    """A trained ranker whose encoder is now trained too. Layers that lack adapters get new ones of this rank."""
-    if not isinstance(scorer, Ranker) or not scorer.settings.encoder or scorer.settings.encoder == SHARED:
-        raise ValueError("Only a ranker with an encoder of its own, such as trf, can have adapters.")
-    settings = replace(scorer.settings, encoder=scorer.settings.encoder | {"rank": rank})
-    encoder = _make_encoder(settings.encoder, 0)
-    weights = (encoder.new_weights(_seeded()) if encoder else {}) | scorer.network.weights()
-    ranker = Ranker(Network(scorer.network.shape, weights), scorer.vocabulary, settings)
-    ranker.companion = scorer.companion
-    return ranker

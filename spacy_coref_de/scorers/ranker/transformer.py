@@ -47,7 +47,7 @@ class TransformerEncoder:
     name: str
     layers: tuple[int, ...]
     frozen: int
-    rank: int  # Of the adapters that are trained; 0 for none.
+    rank: int  # Of the adapters; 0 for none.
 
     @cached_property
     def _bert(self) -> Bert:
