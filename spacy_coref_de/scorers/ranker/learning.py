@@ -70,7 +70,7 @@ def learn(network: Network, lesson: Lesson, tuned: Encoder | None, dropout: floa
         results: list[tuple[np.ndarray, np.ndarray]] = []
         *earlier, final = network.score_pairs(block, tape)
         for scores in (*earlier, final):
-            cost, gradients = _compare(block, scores, is_right)
+            cost, gradients = _loss(block, scores, is_right)
             share = 1 if scores is final else FIRST_SCORES_SHARE
             results += zip(scores, (share * gradient for gradient in gradients), strict=True)
         loss += cost
@@ -86,7 +86,7 @@ def learn(network: Network, lesson: Lesson, tuned: Encoder | None, dropout: floa
     return loss
 
 
-def _compare(block: Block, scores: Scores, is_right: np.ndarray) -> tuple[float, Scores]:
+def _loss(block: Block, scores: Scores, is_right: np.ndarray) -> tuple[float, Scores]:
     """The loss, and its gradients. An anaphor with no right pair is new."""
     pairs, new = scores.probabilities(block)
     owners, right = block.anaphors - block.first, (pairs + 1e-30) * is_right

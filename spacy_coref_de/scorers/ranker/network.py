@@ -151,9 +151,9 @@ class Network:
         anaphors, antecedents, chances = block.anaphors[kept], block.antecedents[kept], chances[kept]
         pairs, size = tape.take(pairs, kept), len(mentions)
         links = [
-            tape.pool(vectors, chances, own, size)
+            tape.pool(part, chances, own, size)
             for own, other in ((anaphors, antecedents), (antecedents, anaphors))
-            for vectors in (tape.take(mentions, other), pairs)
+            for part in (tape.take(mentions, other), pairs)
         ]
         given, taken = (np.bincount(own, chances, size) for own in (anaphors, antecedents))
         given[: block.first] = -1  # Their antecedents were sought in an earlier block.

@@ -1,4 +1,4 @@
-"""The optimizer that the shipped rankers are trained with."""
+"""The optimizer that `fast` is trained with."""
 
 from typing import Any
 
