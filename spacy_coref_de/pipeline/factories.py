@@ -80,17 +80,22 @@ def make_ranker(
     excerpts: int,
     threshold: float,
     companion: str | None = None,
+    start: str | None = None,
 ) -> Callable[..., Any]:
-    from spacy_coref_de.scorers.ranker.network import Shape
     from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
+    from spacy_coref_de.scorers.ranker.weights import Shape
     from spacy_coref_de.scorers.store import load_scorer
 
+    def plain_ranker(setting: str, model: str | None) -> Ranker | None:
+        other = None if model is None else load_scorer(model)
+        if other is None or (isinstance(other, Ranker) and not other.settings.encoder and not other.companion):
+            return other
+        raise ValueError(f"A {setting} is a ranker like fast, without an encoder. {model!r} is not.")
+
     def build(labelled: Iterable[Any]) -> Ranker:
-        other = None if companion is None else load_scorer(companion)
-        if not (other is None or (isinstance(other, Ranker) and not other.settings.encoder and not other.companion)):
-            raise ValueError(f"A companion is a ranker like fast, without an encoder. {companion!r} is not.")
-        passages = (passage for passage, _ in labelled)
-        ranker = Ranker.untrained(passages, Shape(**widths), Settings(threshold, encoder, excerpts), least_count)
+        first, other = plain_ranker("start", start), plain_ranker("companion", companion)
+        passages, settings = (passage for passage, _ in labelled), Settings(threshold, encoder, excerpts)
+        ranker = Ranker.untrained(passages, Shape(**widths), settings, least_count, first)
         ranker.companion = other
         return ranker
 

@@ -1,12 +1,16 @@
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 from thinc.api import Model
 
 from spacy_coref_de.german.passage import read_passage
-from spacy_coref_de.pipeline.factories import make_optimizer
-from spacy_coref_de.scorers.ranker.network import Scores, Shape
+from spacy_coref_de.pipeline.factories import make_optimizer, make_ranker
+from spacy_coref_de.scorers.ranker.network import Scores
 from spacy_coref_de.scorers.ranker.scorer import Ranker, Settings
 from spacy_coref_de.scorers.ranker.tape import Tape
+from spacy_coref_de.scorers.ranker.weights import Shape
+from spacy_coref_de.scorers.store import load_scorer
 
 TEXT = "Anna Berg leitet die Firma. Sie hat sie mit ihrem Bruder gegründet, der sie berät."
 
@@ -43,6 +47,38 @@ def test_gradients_agree_with_finite_differences(parser, monkeypatch, shape):
         below = total()
         weights += step
         assert np.isclose((above - below) / 2e-3, np.linalg.norm(gradient), rtol=0.05), name
+
+
+def first_scores(ranker, passage):
+    return ranker.network.score_pairs(ranker.study(passage, {}).blocks[0])[-1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_network_grown_by_any_widths_gives_the_scores_of_its_start(parser, seed):
+    passage, fast, rng = read_passage(parser(TEXT)), load_scorer("fast"), np.random.default_rng(seed)
+    widths = {name: width + int(rng.integers(9)) for name, width in asdict(fast.network.shape).items() if width}
+    grown = make_ranker(widths, None, 1, 0, 0.5, start="fast")([(passage, {})])
+    assert grown.network.shape == Shape(**widths)
+    for column, expected in zip(first_scores(grown, passage), first_scores(fast, passage), strict=True):
+        assert np.allclose(column, expected, atol=1e-4)
+    values = rng.integers(100, size=(5, 18))
+    assert np.allclose(grown.network.score_entities(values), fast.network.score_entities(values), atol=1e-5)
+
+
+def test_the_units_added_to_a_start_learn(parser):
+    passage = read_passage(parser(TEXT))
+    grown = make_ranker({"top": Shape.top + 8}, None, 1, 0, 0.5, start="fast")([(passage, {})])
+    grown.learn(grown.study(passage, {}), 0.0)
+    assert grown.network.model.get_grad("score")[Shape.top :].any()
+
+
+@pytest.mark.parametrize(
+    ("widths", "start", "message"),
+    [({"mention": 8}, "fast", "wider"), ({"review": 0}, "fast", "wider"), ({}, "salience", "like fast")],
+)
+def test_an_unfit_start_is_refused(parser, widths, start, message):
+    with pytest.raises(ValueError, match=message):
+        make_ranker(widths, None, 1, 0, 0.5, start=start)([(read_passage(parser(TEXT)), {})])
 
 
 def test_a_watched_input_gets_the_sum_of_its_uses():

@@ -83,6 +83,15 @@ def train(prepare, parser, encoder):
 
 
 @needs_extra
+def test_a_ranker_that_is_given_an_encoder_begins_with_the_chains_of_its_start(nlp, parser):
+    encoder = {"name": "deepset/gbert-base", "layers": [2], "frozen": 1, "rank": 2}
+    coref = spacy.blank("de").add_pipe("coref_de")
+    build = make_ranker({"mention": 160}, encoder, 1, 0, coref.scorer.threshold, start="fast")
+    coref.scorer = build([(coref.read(parser(TEXT)), {})])
+    assert texts(coref(parser(TEXT))) == texts(nlp(TEXT)) != []
+
+
+@needs_extra
 def test_adapters_are_trained(parser):
     coref = train(lambda doc: doc, parser, {"name": "deepset/gbert-base", "layers": [2], "frozen": 1, "rank": 2})
     adapters = [array for name, array in coref.scorer.network.weights().items() if name.endswith(".up")]

@@ -13,6 +13,8 @@ from thinc.api import get_torch_default_device
 from transformers import BertConfig, BertModel, BertTokenizerFast, PretrainedConfig
 from transformers.utils import logging
 
+from spacy_coref_de.scorers.ranker.weights import ADAPTERS
+
 ADAPTER_SCALE = 0.5
 
 
@@ -92,7 +94,7 @@ class Bert:
 
     def use(self, weights: Mapping[str, np.ndarray], is_train: bool) -> None:
         """Take the adapters among these weights. Outside training they are added into the layers, for speed."""
-        arrays = {name: array for name, array in weights.items() if name.endswith((".down", ".up"))}
+        arrays = {name: array for name, array in weights.items() if name.endswith(ADAPTERS)}
         version = is_train, [array[0].tobytes() for array in arrays.values()]  # Any update changes the first rows.
         if version == self._version:
             return

@@ -70,7 +70,8 @@ def learn(network: Network, lesson: Lesson, tuned: Encoder | None, dropout: floa
         results: list[tuple[np.ndarray, np.ndarray]] = []
         *earlier, final = network.score_pairs(block, tape)
         for scores in (*earlier, final):
-            cost, gradients = _loss(block, scores, is_right)
+            probabilities = scores.probabilities(block)
+            cost, gradients = _loss(block, *probabilities, is_right)
             share = 1 if scores is final else FIRST_SCORES_SHARE
             results += zip(scores, (share * gradient for gradient in gradients), strict=True)
         loss += cost
@@ -79,16 +80,15 @@ def learn(network: Network, lesson: Lesson, tuned: Encoder | None, dropout: floa
             d_states, d_pairs = (found[id(part)] for part in encoded)
             for name, gradient in backprop_context(d_states[block.first :], d_pairs).items():
                 network.model.inc_grad(name, gradient)  # type: ignore[arg-type]
-        resolve(student.shortlist(block, *final.probabilities(block)), discourse, student.rank, student.choose)
+        resolve(student.shortlist(block, *probabilities), discourse, student.rank, student.choose)
     if student.values:
         tape = Tape(network.model, rng=rng)
         tape.backprop([(network.score_entities(np.concatenate(student.values), tape), np.c_[student.gradients])])
     return loss
 
 
-def _loss(block: Block, scores: Scores, is_right: np.ndarray) -> tuple[float, Scores]:
-    """The loss, and its gradients. An anaphor with no right pair is new."""
-    pairs, new = scores.probabilities(block)
+def _loss(block: Block, pairs: np.ndarray, new: np.ndarray, is_right: np.ndarray) -> tuple[float, Scores]:
+    """From probabilities, the loss and its gradients by the scores. An anaphor with no right pair is new."""
     owners, right = block.anaphors - block.first, (pairs + 1e-30) * is_right
     totals = np.bincount(owners, right, len(new))
     is_new = totals == 0

@@ -1,7 +1,5 @@
 """The ranker's network. It runs on NumPy, and is a Thinc model so that spaCy can train it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,30 +7,12 @@ from thinc.api import Model, NumpyOps
 
 from spacy_coref_de.german.vectors import vectors
 from spacy_coref_de.scorers.ranker.blocks import Block
-from spacy_coref_de.scorers.ranker.entity_features import ENTITY_VALUES
 from spacy_coref_de.scorers.ranker.mention_features import WORD_WIDTHS
 from spacy_coref_de.scorers.ranker.tape import Tape
+from spacy_coref_de.scorers.ranker.weights import Shape
 
-PAIR_FEATURES = 96
-TABLES = ("categories", "entity_values")
 CONTEXT_SCALE = 0.125  # An encoder's thousand numbers would drown out the other inputs.
 LEAST_REVIEWED = 0.005  # A pair less probable than this keeps its first score.
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The widths of the layers. The two that may be left out are with 0."""
-
-    category: int = 48
-    mention: int = 128
-    product: int = 32
-    pair: int = 96
-    top: int = 48
-    entity: int = 32
-    surroundings: int = 32
-    review: int = 64
-    context: int = 0  # What an encoder gives for a markable, and for a pair.
-    pair_context: int = 0
 
 
 class Scores(NamedTuple):
@@ -59,40 +39,6 @@ class Network:
         self.shape = shape
         self.model: Model = Model("coref_de_ranker", _forward, params=weights, ops=NumpyOps(), attrs={"network": self})
         self._plain = Tape(self.model)
-
-    @classmethod
-    def untrained(
-        cls, shape: Shape, categories: int, rng: np.random.Generator, encoder_weights: Mapping[str, np.ndarray]
-    ) -> "Network":
-        def pair_layers(prefix: str, features: int, width: int) -> dict[str, tuple[int, int]]:
-            return {
-                f"{prefix}anaphor": (shape.mention, width + shape.product),
-                f"{prefix}antecedent": (shape.mention, width + shape.product),
-                f"{prefix}new": (shape.mention, 1),
-                f"{prefix}pair": (shape.product + features, width),
-                f"{prefix}top": (width, shape.top),
-                f"{prefix}score": (shape.top, 1),
-            }
-
-        layers = {
-            "mention": (shape.category + shape.context + sum(WORD_WIDTHS), shape.mention),
-            "deep": (shape.mention, shape.mention),
-            **pair_layers("", shape.pair_context + PAIR_FEATURES, shape.pair),
-            "entity_score": (shape.entity, 1),
-        }
-        if shape.surroundings:
-            layers["message"] = shape.mention, shape.surroundings
-            layers["surroundings"] = 3 * shape.surroundings, shape.mention
-        if shape.review:
-            layers["links"] = 3 * shape.mention + 2 * shape.top + 2, shape.mention
-            layers |= pair_layers("review_", shape.top + 4, shape.review)
-        weights = {name: rng.normal(0, size[0] ** -0.5, size) for name, size in layers.items()}
-        for name in weights:
-            weights[name] *= 0.3 if name.endswith(("anaphor", "antecedent", "new", "_score")) else 1
-        weights |= {f"{name}_bias": np.zeros(size[1]) for name, size in layers.items()}
-        weights["categories"] = rng.normal(0, 0.1, (categories, shape.category))
-        weights["entity_values"] = rng.normal(0, 0.1, (ENTITY_VALUES, shape.entity))
-        return cls(shape, {name: array.astype(np.float32) for name, array in (weights | dict(encoder_weights)).items()})
 
     def weights(self) -> dict[str, Any]:
         return {name: self.model.get_param(name) for name in self.model.param_names}

@@ -17,8 +17,9 @@ from spacy_coref_de.scorers.ranker.judge import PairScorer, RankerJudge
 from spacy_coref_de.scorers.ranker.learning import Lesson, learn
 from spacy_coref_de.scorers.ranker.mention_features import Vocabulary
 from spacy_coref_de.scorers.ranker.migration import from_format_1
-from spacy_coref_de.scorers.ranker.network import Network, Shape
+from spacy_coref_de.scorers.ranker.network import Network
 from spacy_coref_de.scorers.ranker.shared_transformer import SharedEncoder, token_states
+from spacy_coref_de.scorers.ranker.weights import Shape, grown_weights, random_weights
 
 WEIGHTS, COMPANION = "weights.npz", "companion.npz"
 SHARED = {"name": "pipeline"}
@@ -58,13 +59,21 @@ class Ranker:
         self._rng = np.random.default_rng(0)
 
     @classmethod
-    def untrained(cls, passages: Iterator[Passage], shape: Shape, settings: Settings, least_count: int) -> "Ranker":
-        """Values of a category that the passages show less than `least_count` times share one row."""
+    def untrained(
+        cls,
+        passages: Iterator[Passage],
+        shape: Shape,
+        settings: Settings,
+        least_count: int,
+        start: "Ranker | None" = None,
+    ) -> "Ranker":
+        """Values of a category that the passages show less than `least_count` times share one row.
+
+        With a `start`, it takes that ranker's vocabulary instead, and at first gives its scores.
+        """
         first = next(passages, None)
         if first is None:
             raise ValueError("The training corpus has no text.")
-        samples = (categories_of(passage) for passage in chain([first], passages) if passage.markables)
-        vocabulary = Vocabulary.collect(samples, least_count)
         width = 0
         if settings.encoder == SHARED:
             width = token_states(first.syntax.doc)[0].shape[1]
@@ -72,7 +81,15 @@ class Ranker:
         rng = np.random.default_rng(np.random.randint(2**31))  # spaCy seeds NumPy from the training config.
         if encoder := _make_encoder(settings.encoder, width):
             shape = replace(shape, context=encoder.widths[0], pair_context=encoder.widths[1])
-        network = Network.untrained(shape, vocabulary.size, rng, encoder.new_weights(rng) if encoder else {})
+        if start is None:
+            samples = (categories_of(passage) for passage in chain([first], passages) if passage.markables)
+            vocabulary = Vocabulary.collect(samples, least_count)
+            weights = random_weights(shape, vocabulary.size, rng)
+        else:
+            vocabulary = start.vocabulary
+            weights = grown_weights(shape, start.network.shape, start.network.weights(), rng)
+        weights |= encoder.new_weights(rng) if encoder else {}
+        network = Network(shape, {name: array.astype(np.float32) for name, array in weights.items()})
         return cls(network, vocabulary, settings)
 
     @classmethod
