@@ -39,8 +39,7 @@ def test_the_missing_extra_is_named(monkeypatch):
 @needs_extra
 def test_it_resolves_also_after_saving_and_pickling(trf, parser):
     restored = spacy.blank("de").add_pipe("coref_de").from_bytes(trf.to_bytes())
-    assert restored.scorer.companion is not None
-    assert texts(trf(parser(TEXT))) == [["Anna Berg", "Sie"], ["die Firma", "sie"]]
+    assert texts(restored(parser(TEXT))) == [["Anna Berg", "Sie"], ["die Firma", "sie"]]
     assert read_chains(pickle.loads(pickle.dumps(trf))(parser(TEXT))).chains == read_chains(trf(parser(TEXT))).chains
 
 
@@ -68,6 +67,22 @@ def test_windows_cover_each_token_once_and_fit_the_model(sizes, data):
         range(first, len(sizes))
     )
     assert all(sum(sizes[window.start : window.end]) <= 510 for window in found)
+
+
+@needs_extra
+def test_a_word_is_encoded_alike_however_much_text_lies_before_its_window():
+    from spacy_coref_de.scorers.ranker.transformer import TransformerEncoder
+
+    encoder, tokenize = TransformerEncoder("deepset/gbert-base", (2,), 1, 0), spacy.blank("de")
+
+    def encode(sentences_before):
+        doc = tokenize("Es regnet. " * sentences_before + "Anna sah den Hund und rief ihn.")
+        dog, him = len(doc) - 5, len(doc) - 2
+        return encoder.encode(doc, np.array([dog, him]), np.array([[1, dog]]), {}, False)[:2]
+
+    for near, far in zip(encode(50), encode(500), strict=True):
+        assert near.std(axis=1).min() > 0.01
+        np.testing.assert_array_equal(near, far)
 
 
 def train(prepare, parser, encoder):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 from spacy_transformers.layers import TransformerModel
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import get_torch_default_device
@@ -110,7 +110,9 @@ class Bert:
 
     def __call__(self, span: Span, is_train: bool) -> Any:
         """spacy-transformers' `FullTransformerBatch` of one span."""
-        return self._model([span], is_train)[0]
+        # spacy-transformers aligns every token of a span's Doc, from the Doc's start. So the span becomes a Doc.
+        own = Doc(span.vocab, [token.text for token in span], [bool(token.whitespace_) for token in span])
+        return self._model([own[:]], is_train)[0]
 
     def _adapt(self, path: str, _: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
         if f"{path}.up" not in self.adapters:

@@ -106,10 +106,15 @@ class TransformerEncoder:
         belongs[np.repeat(np.arange(len(lengths)), lengths), pieces.ravel()] = 1
         tokens, places = np.unique(np.concatenate([heads, anaphors, antecedents]), return_inverse=True)
         head, anaphor, antecedent = np.split(places, [len(heads), len(heads) + len(anaphors)])
-        sums = torch.from_numpy(belongs[tokens]).to(last)
+        # Only these tokens' pieces, and in float32: in bfloat16, each new shape of a product is compiled first.
+        sums = torch.from_numpy(belongs[tokens]).to(last.device)
+        used = sums.any(0).nonzero()[:, 0]
+        sums = sums[:, used]
         means = sums / sums.sum(1, keepdim=True).clamp(min=1)
-        states = torch.cat([means[head] @ output.hidden_states[n - self.frozen][0] for n in self.layers], dim=1)
-        between = torch.cat([means @ (layer[0] @ sums.T) for layer in output.attentions]).flatten(1)
+        hidden = torch.cat([output.hidden_states[n - self.frozen][0, used] for n in self.layers], dim=1)
+        states = means[head] @ hidden.float()
+        rows = (layer[0].index_select(1, used).float() for layer in output.attentions)
+        between = torch.cat([means @ (layer.index_select(2, used) @ sums.T) for layer in rows]).flatten(1)
         cells = np.stack([anaphor * len(tokens) + antecedent, antecedent * len(tokens) + anaphor], axis=1)
         attention = between.T.contiguous().index_select(0, torch.from_numpy(cells.ravel()).to(last.device))
-        return [states.float(), (attention.reshape(len(cells), 2 * len(between)).float() + 1e-4).sqrt()]
+        return [states, (attention.reshape(len(cells), 2 * len(between)) + 1e-4).sqrt()]
