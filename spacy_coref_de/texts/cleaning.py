@@ -15,12 +15,13 @@ _SOFT_HYPHEN = "\xad"
 # The zero-width joiner is not among them, as it holds emoji together.
 _INVISIBLE = f"{_SOFT_HYPHEN}\u200b\u200c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 _GAP = rf"\s\x00-\x1f\x7f{_INVISIBLE}"
+# spaCy's tokenizer leaves single guillemets stuck to their words.
+_PLAIN_MARKS = {"\u2010": "-", "\u2011": "-", "›": "‚", "‹": "‘"}
 _UNUSUAL = re.compile(
     rf"(?P<gap>(?:\A|(?! [^{_GAP}]))[{_GAP}]+)"
     r"|(?P<decomposed>\w[\u0300-\u036f]{1,30})"
     r"|(?P<ligature>[\ufb00-\ufb06ſ])"
-    r"|(?P<hyphen>[\u2010\u2011])"
-    r"|[\ud800-\udfff]"
+    rf"|[{''.join(_PLAIN_MARKS)}\ud800-\udfff]"
 )
 _LINE_BREAK = re.compile("\r\r\n|\r\n|[\n\r\v\x85\u2028]")
 _ENDLESS_WORD = re.compile(rf"(?<!\S)\S{{{LONGEST_WORD + 1},}}")
@@ -61,7 +62,7 @@ def _mend_characters(text: str) -> Iterator[Change]:
         elif match.lastgroup == "ligature":
             yield start, end, unicodedata.normalize("NFKC", old)
         else:
-            yield start, end, "-" if match.lastgroup == "hyphen" else "\N{REPLACEMENT CHARACTER}"
+            yield start, end, _PLAIN_MARKS.get(old, "\N{REPLACEMENT CHARACTER}")
 
 
 def _plain_gap(gap: str) -> str:

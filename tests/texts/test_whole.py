@@ -41,6 +41,15 @@ def test_a_messy_text_gives_the_clean_chains_at_its_own_offsets(nlp, articles):
     assert words(result) == words(resolve(nlp, text)) != []
 
 
+@pytest.mark.parametrize("marks", ["„“", "»«", "«»", "‚‘", "›‹", "‹›"])
+def test_speech_is_found_in_each_style_of_quotation_marks(nlp, marks):
+    text = "Paul öffnete die Tür. {0}Ich habe dich vermisst{1}, sagte Anna zu ihm. {0}Mein Zug kam spät.{1}"
+    result = resolve(nlp, text.format(*marks))
+    chains = [[mention[0] for mention in chain] for chain in words(result)]
+    assert chains == [["Paul", "dich", "ihm"], ["Ich", "Anna", "Mein"]]
+    assert [mark for mark in result.resolved().text if mark in marks] == list(marks * 2)
+
+
 def test_one_paragraph_gives_what_the_pipe_gives(nlp, articles):
     text = max(articles[1].split("\n\n"), key=len)
     result = resolve(nlp, text)
