@@ -4,8 +4,9 @@ import random
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import spacy
@@ -20,43 +21,63 @@ from spacy_coref_de.scorers.answers import Answers, find_answers
 from spacy_coref_de.scorers.ranker.learning import Lesson
 from spacy_coref_de.scorers.ranker.scorer import Ranker
 
+if TYPE_CHECKING:
+    from spacy_coref_de.corpora import Document
+
 Labelled = tuple[Passage, Answers]
+_STREAMED = -1  # spaCy's value of `max_epochs`.
 
 
 class ParsedCorpus:
     """A corpus in any format that we read, parsed by each of the pipelines, or by one after the other `in_turn`.
 
     Learning from several pipelines' mistakes makes a model work with all of them.
+    Where the config asks spaCy to stream, each pass shuffles and parses anew, and no parse is kept.
     """
 
     def __init__(self, path: Path | None, pipelines: Sequence[str], in_turn: bool) -> None:
         self._path, self._pipelines, self._in_turn = path, pipelines, in_turn
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        return iter(self._examples)
+        if nlp.config["training"]["max_epochs"] != _STREAMED:
+            return iter(self._examples)
+        if not self._unparsed:  # spaCy would ask for the next pass for ever.
+            raise ValueError(f"{self._path} has no text.")
+        return starmap(_parse, random.sample(self._unparsed, len(self._unparsed)))
 
     @cached_property
     def _examples(self) -> list[Example]:
-        from spacy_coref_de.corpora import doc_from_document, read_corpus
+        return list(starmap(_parse, self._unparsed))
+
+    @cached_property
+    def _unparsed(self) -> list[tuple["Document", Language]]:
+        from spacy_coref_de.corpora import read_corpus
 
         if self._path is None:
             raise ValueError("Name the corpora with --paths.train and --paths.dev.")
         documents = [document for document in read_corpus(self._path) if document.text.strip()]
-        examples = []
-        for turn, name in enumerate(self._pipelines):
-            parser = spacy.load(name)
-            share = documents[turn :: len(self._pipelines)] if self._in_turn else documents
-            for document, doc in zip(share, parser.pipe((d.text for d in share), batch_size=4), strict=True):
-                doc.tensor = doc.tensor[:0].copy()  # spaCy would copy it at every step.
-                examples.append(Example(doc, doc_from_document(parser.vocab, document)))
-        return examples
+        parsers = {name: spacy.load(name) for name in dict.fromkeys(self._pipelines)}
+        return [
+            (document, parsers[name])
+            for turn, name in enumerate(self._pipelines)
+            for document in (documents[turn :: len(self._pipelines)] if self._in_turn else documents)
+        ]
+
+
+def _parse(document: "Document", parser: Language) -> Example:
+    from spacy_coref_de.corpora import doc_from_document
+
+    doc = parser(document.text)
+    doc.tensor = doc.tensor[:0].copy()  # spaCy would copy it at every step.
+    return Example(doc, doc_from_document(parser.vocab, document))
 
 
 def labelled_passage(example: Example, read: Callable[[Doc], Passage]) -> Labelled:
     from spacy_coref_de.corpora.docs import chain_records, chains_of
 
     # spaCy's own reader gives an unparsed copy of the reference, which may itself be parsed.
-    passage = read(example.predicted if example.predicted.has_annotation("DEP") else example.reference)
+    # A lesson that held the reference itself would never be freed.
+    passage = read(example.predicted if example.predicted.has_annotation("DEP") else example.reference.copy())
     return passage, find_answers(passage, chain_records(chains_of(example.reference) or []))
 
 

@@ -1,7 +1,10 @@
+import gc
 import json
+import random
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
@@ -47,14 +50,52 @@ def test_the_shipped_model_can_be_trained_further(parser):
     assert losses[-1] < losses[0] / 2
 
 
-@pytest.mark.parametrize(("in_turn", "times"), [(False, 2), (True, 1)])
-def test_each_parser_reads_every_text_or_they_take_turns(tmp_path, parser, in_turn, times):
-    texts = ["Anna kam.", "Paul ging.", "Es regnet."]
-    path = tmp_path / "corpus.jsonl"
+def corpus_of(texts, folder):
+    path = folder / "corpus.jsonl"
     path.write_text("".join(json.dumps({"id": text, "text": text, "chains": []}) + "\n" for text in texts))
-    examples = list(make_corpus(path, "de_core_news_md, blank:de", in_turn)(parser))
+    return path
+
+
+def trainee(max_epochs):
+    return spacy.blank("de", config={"training": {"max_epochs": max_epochs}})
+
+
+@pytest.mark.parametrize("max_epochs", [0, -1])
+@pytest.mark.parametrize(("in_turn", "times"), [(False, 2), (True, 1)])
+def test_each_parser_reads_every_text_or_they_take_turns(tmp_path, in_turn, times, max_epochs):
+    texts = ["Anna kam.", "Es regnet.", "Paul ging."]
+    examples = list(make_corpus(corpus_of(texts, tmp_path), "de_core_news_md, blank:de", in_turn)(trainee(max_epochs)))
     assert sorted(example.text for example in examples) == sorted(texts * times)
-    assert [e.text for e in examples if e.predicted.has_annotation("DEP")] == (texts[::2] if in_turn else texts)
+    assert sorted(e.text for e in examples if e.predicted.has_annotation("DEP")) == (texts[::2] if in_turn else texts)
+
+
+def test_a_streamed_corpus_is_shuffled_for_each_pass(tmp_path):
+    texts = [f"Text {number}" for number in range(20)]
+    corpus = make_corpus(corpus_of(texts, tmp_path), "blank:de")
+    random.seed(0)
+    first, second = ([example.text for example in corpus(trainee(-1))] for _ in range(2))
+    assert texts != first != second
+    assert sorted(first) == sorted(second) == sorted(texts)
+
+
+def test_an_empty_corpus_is_not_streamed_for_ever(tmp_path):
+    with pytest.raises(ValueError, match="has no text"):
+        make_corpus(corpus_of([" "], tmp_path), "blank:de")(trainee(-1))
+
+
+@pytest.mark.parametrize("parsed_side", ["predicted", "reference"])
+def test_training_keeps_nothing_of_a_streamed_example(tmp_path, parsed_side):
+    nlp = trainee(-1)
+    nlp.add_pipe("coref_de")
+    examples = make_corpus(corpus_of(["Anna kam. Sie lachte."], tmp_path), "de_core_news_md")(nlp)
+    example = next(examples)
+    if parsed_side == "reference":
+        example = Example(nlp.make_doc(example.text), example.predicted)
+    assert nlp.update([example], sgd=False)["coref_de"] > 0
+    reference = weakref.ref(example.reference)
+    del example
+    gc.collect()
+    assert reference() is None
 
 
 def test_evaluate_reports_scores(nlp):

@@ -19,24 +19,18 @@ ADAPTER_SCALE = 0.5
 
 
 class _Stem(torch.nn.Module):
-    """The embeddings and the frozen layers. In training their output is kept, as later epochs would only repeat it."""
+    """The embeddings and the frozen layers."""
 
     def __init__(self, embeddings: torch.nn.Module, layers: list[torch.nn.Module]) -> None:
         super().__init__()
         self._parts = [embeddings, *layers]  # In a plain list, PyTorch neither trains them nor records their output.
-        self._kept: dict[tuple[int, ...], torch.Tensor] = {}
 
     @torch.no_grad()
-    def forward(self, input_ids: torch.Tensor, **inputs: Any) -> torch.Tensor:
-        key = tuple(input_ids[0].tolist())
-        if key in self._kept:
-            return self._kept[key].to(input_ids.device)
-        states = self._parts[0](input_ids=input_ids, **inputs)
+    def forward(self, **inputs: Any) -> torch.Tensor:
+        states = self._parts[0](**inputs)
         for layer in self._parts[1:]:
             output = layer(states)
             states = output[0] if isinstance(output, tuple) else output
-        if self.training and self._parts[1:]:
-            self._kept[key] = states.cpu()
         return states
 
 
