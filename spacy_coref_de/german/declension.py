@@ -18,7 +18,7 @@ from spacy_coref_de.german.inflection import (
     Forms,
     Noun,
 )
-from spacy_coref_de.german.phrases import QUOTATION_MARKS, begins_sentence, end_of_word
+from spacy_coref_de.german.phrases import QUOTATION_MARKS, begins_sentence, close_brackets, end_of_word
 from spacy_coref_de.german.pronouns import DETERMINERS, FUSED_PREPOSITIONS
 from spacy_coref_de.german.syntax import Syntax
 from spacy_coref_de.resolution.markable import NAME, Markable
@@ -65,7 +65,7 @@ def decline(
     if inflection.is_acronym(syntax.texts[core]):
         noun = inflection.guess(syntax.texts[core], noun.reading)
     lead = words_between(syntax, first, core)
-    tail = " " * (not syntax.touches_next(core)) + words_between(syntax, core + 1, end)
+    tail = " " * (not syntax.touches_next(core)) + words_between(syntax, core + 1, close_brackets(syntax, core, end))
     adjectives = _adjectives(syntax, mention, first)
     owner = "" if noun.adjectival else owners.get(mention.start) or _named_owner(syntax, mention, first)
 

@@ -118,10 +118,10 @@ def phrase_extent(syntax: Syntax, root: int, unit: list[int]) -> tuple[int, int]
         first += 1
     while last > unit[-1] and (tags[last] in PUNCTUATION_TAGS or tags[last] == "KON"):
         last -= 1
-    return first, _close_brackets(syntax, first, max(last + 1, end_of_word(syntax, unit[-1])))
+    return first, close_brackets(syntax, first, max(last + 1, end_of_word(syntax, unit[-1])))
 
 
-def _close_brackets(syntax: Syntax, start: int, end: int) -> int:
+def close_brackets(syntax: Syntax, start: int, end: int) -> int:
     """Take in the marks that close what the phrase has opened: die Zentralbank (EZB)."""
     inside = syntax.texts[start:end]
     if len(inside) < 3:

@@ -1,5 +1,6 @@
 """An entity's short, definite name in each case, made from one of its mentions."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -34,6 +35,7 @@ _AMOUNTS = frozenset(
 # All feminine, whatever the words before them are.
 _LEGAL_FORMS = frozenset(("AG", "eG", "GbR", "gGmbH", "GmbH", "KG", "KGaA", "mbH", "OHG", "SE", "UG"))
 _ADDRESSES = frozenset("dr. frau fräulein herr herrn lady lord madame miss mr. mrs. onkel tante".split())  # noqa: SIM905
+_OPEN_SINGLE_QUOTE = re.compile(r" [‚‘'›‹][^‚‘’'›‹]*$")
 
 
 def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping[int, str]) -> ShortName | None:
@@ -42,21 +44,29 @@ def short_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping
     `owners` holds a name's genitive for possessives, by token, so that "seine Mutter" can give "Peters Mutter".
     """
     head = syntax.texts[mention.head]
-    is_word = any(map(str.isupper, head)) and head.count("(") == head.count(")")
+    is_word = any(map(str.isupper, head))
     if not (is_word or _is_particle(syntax, mention.head)) or syntax.words[mention.start].startswith(_QUANTIFIERS):
         return None
     if mention.word in _AMOUNTS or _may_be_cut_off(syntax, mention):
         return None
-    name = _company(syntax, mention) or _led_by_acronym(syntax, mention, readings)
-    if name:
-        return name if name.readings & readings else None
+    name = _any_name(syntax, mention, readings, owners)
+    return name if name and name.readings & readings and all(map(_has_paired_marks, name.forms)) else None
+
+
+def _any_name(syntax: Syntax, mention: Markable, readings: int, owners: Mapping[int, str]) -> ShortName | None:
+    if name := _company(syntax, mention) or _led_by_acronym(syntax, mention, readings):
+        return name
     if _is_lone_first_name(syntax, mention):
-        name = _bare(_uninflected(syntax, mention, mention.head))
-    elif mention.kind == NAME and not _is_common_noun(syntax, mention):
-        name = _from_name(syntax, _with_whole_name(syntax, mention), readings)
-    else:
-        name = decline(syntax, mention, mention.head, end_of_word(syntax, mention.head), readings, owners)
-    return name if name and name.readings & readings else None
+        return _bare(_uninflected(syntax, mention, mention.head))
+    if mention.kind == NAME and not _is_common_noun(syntax, mention):
+        return _from_name(syntax, _with_whole_name(syntax, mention), readings)
+    return decline(syntax, mention, mention.head, end_of_word(syntax, mention.head), readings, owners)
+
+
+def _has_paired_marks(name: str) -> bool:
+    """Recognised names often end or begin inside brackets or quotation marks."""
+    is_open = sum(map(name.count, QUOTATION_MARKS)) % 2 or _OPEN_SINGLE_QUOTE.search(name)
+    return not is_open and name.count("(") == name.count(")")
 
 
 def ranks_as_sources(syntax: Syntax, mentions: Sequence[Markable]) -> list[int]:

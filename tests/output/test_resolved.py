@@ -52,6 +52,8 @@ PERSONAL = [
     ("Wir kommen von [der Elbe]1N. [Sie]1p ist breit.", "Die Elbe ist breit."),
     ("[Der FC Köln]1N verlor. [Er]1p stieg ab.", "Der FC Köln stieg ab."),
     ("[Der CEO Tim Cook]1N klagt. [Er]1p geht.", "Tim Cook geht."),
+    ("[Das Hotel „Adler*“]1N brannte. [Es]1p wird neu gebaut.", "Das Hotel „Adler“ wird neu gebaut."),
+    ('[Die Bewegung "People First*"]1N wächst. [Sie]1p hilft.', 'Die Bewegung "People First" hilft.'),
     ("[Die Wohnbau GmbH]1N klagt. [Sie]1p will Geld.", "Die Wohnbau GmbH will Geld."),
     ("[Die Robert Bosch GmbH]1N klagt. [Sie]1p will Geld.", "Die Robert Bosch GmbH will Geld."),
     ("[Die Müller GmbH* & Co. KG]1N klagt. Wir helfen [ihr]1p gern.", "Wir helfen der Müller GmbH & Co. KG gern."),
@@ -114,6 +116,16 @@ def test_replacements(marked_doc, text, expected):
 def test_what_is_left_alone(marked_doc, text):
     doc = marked_doc(text)
     assert resolve_text(doc) == (doc.text, ())
+
+
+@pytest.mark.parametrize("marks", ["„“", "»«", "‚‘", "‘’", "()"])
+@pytest.mark.parametrize(
+    "name", ["Das Hotel <Adler>", "Das Werk <Nord Zwei>", "Das <Adler> Hotel", "Das Haus <Am See>"]
+)
+def test_a_name_is_never_repeated_with_half_of_its_marks(nlp, marks, name):
+    doc = nlp(f"{name.replace('<', marks[0]).replace('>', marks[1])} brannte. Es wird neu gebaut. Sein Dach fehlt.")
+    resolved = resolve_text(doc).text
+    assert resolved.count(marks[0]) == resolved.count(marks[1])
 
 
 def test_edits_point_into_the_original(marked_doc):
