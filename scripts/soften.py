@@ -1,4 +1,4 @@
-"""Make a trained ranker less sure of its training genres: shrink its adapters (Wortsman et al. 2022) and its scores.
+"""Shrink a trained ranker's scores, as it is too sure of text outside its training genres.
 
 python scripts/soften.py MODEL OUTPUT_FOLDER
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 from spacy_coref_de.scorers.ranker.scorer import Ranker
 from spacy_coref_de.scorers.store import load_scorer, save_scorer
 
-ADAPTER_SHARE, SCORE_SHARE = 0.75, 0.85
+SCORE_SHARE = 0.85
 
 
 def main(model: str, output: Path) -> None:
@@ -17,9 +17,7 @@ def main(model: str, output: Path) -> None:
     if not isinstance(ranker, Ranker):
         raise SystemExit(f"{model} is not a ranker.")
     for name, weights in ranker.network.weights().items():
-        if name.endswith(".up"):
-            weights *= ADAPTER_SHARE
-        elif name.removeprefix("review_").removesuffix("_bias") in ("score", "new"):
+        if name.removeprefix("review_").removesuffix("_bias") in ("score", "new"):
             weights *= SCORE_SHARE
     save_scorer(ranker, output)
 
