@@ -53,18 +53,22 @@ class _Aligner:
         covered = (group for group in groups if not group.doubtful and all(head in tokens for head in group.heads))
         return next(covered, members[0])
 
+    def misfit(self, markable: Markable, mention: MentionRecord) -> tuple[bool, int]:
+        """Whether the mention lacks the markable's head, and by how many tokens their edges differ."""
+        tokens = self.tokens(*mention.heads[0])
+        return markable.head not in tokens, abs(tokens.start - markable.start) + abs(tokens.stop - markable.end)
+
 
 def find_answers(passage: Passage, chains: Sequence[ChainRecord]) -> Answers:
     """Match labelled mentions to markables. A "head" of several tokens is a phrase whose head was not labelled."""
     aligner = _Aligner(passage)
-    answers: Answers = {}
+    # Several mentions can claim one markable: the parser may have joined them, or one is the clause around it.
+    claims: dict[Markable, list[tuple[tuple[bool, int], int]]] = {}
     for number, chain in enumerate(chains):
         for mention in chain.mentions:
-            markable = aligner.markable(mention)
-            # The parser may have joined two labelled mentions in one markable. Its head decides.
-            if markable and (markable not in answers or markable.head in aligner.tokens(*mention.heads[0])):
-                answers[markable] = number
-    return answers
+            if markable := aligner.markable(mention):
+                claims.setdefault(markable, []).append((aligner.misfit(markable, mention), number))
+    return {markable: min(rivals)[1] for markable, rivals in claims.items()}
 
 
 def choose_by(answers: Answers) -> Choose:
