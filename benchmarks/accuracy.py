@@ -8,7 +8,7 @@ Genres, thresholds and calibration are reported for the first pipeline.
 
 import runpy
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from spacy_coref_de.corpora.docs import chain_records
 from spacy_coref_de.german.passage import Passage
 from spacy_coref_de.pipeline.component import CorefComponent
 from spacy_coref_de.resolution.loop import best_above
+from spacy_coref_de.resolution.markable import Markable
 from spacy_coref_de.scorers.answers import find_answers
 from spacy_coref_de.scorers.session import Session
 
@@ -57,23 +58,27 @@ def run(coref: CorefComponent, document: Document, doc: Doc, threshold: float | 
     return document, passage, session
 
 
-def calibration_error(runs: list[Run]) -> float:
-    """Over the links made, in ten equal ranges of score. A link is right if its two ends share a labelled chain."""
-    links = []
-    for document, passage, session in runs:
-        answers = find_answers(passage, chain_records(document.chains))
-        for index, link in session.discourse.links.items():
-            markable = session.discourse.markables[index]
-            if not any(kind in markable.kind for kind in document.unlabelled):
-                antecedent = link.antecedent
-                while any(kind in antecedent.kind for kind in document.unlabelled):
-                    earlier = session.discourse.links.get(antecedent.index)
-                    if earlier is None:
-                        break
-                    antecedent = earlier.antecedent
-                links.append((link.score, answers.get(markable, -1) == answers.get(antecedent)))
-    scores, right = np.array(links).T
-    return float(np.abs(np.bincount(np.minimum(scores * 10, 9).astype(int), scores - right)).sum() / len(links))
+def judged_links(run: Run, headline: bool) -> Iterator[tuple[float, bool]]:
+    """Each link's score, and whether its two ends share a labelled chain. Links lead on through unlabelled kinds."""
+    document, passage, session = run
+    answers, links = find_answers(passage, chain_records(document.chains)), session.discourse.links
+    start = 0 if headline else document.text.find("\n")
+
+    def is_unlabelled(markable: Markable) -> bool:
+        return any(kind in markable.kind for kind in document.unlabelled)
+
+    for index, link in links.items():
+        markable, antecedent = session.discourse.markables[index], link.antecedent
+        while is_unlabelled(antecedent) and antecedent.index in links:
+            antecedent = links[antecedent.index].antecedent
+        if not is_unlabelled(markable) and passage.syntax.offsets[antecedent.head] >= start:
+            yield link.score, answers.get(markable, -1) == answers.get(antecedent)
+
+
+def calibration_error(runs: list[Run], headlines: bool = True) -> float:
+    """Over the links made, in ten equal ranges of score."""
+    scores, right = np.array([link for each in runs for link in judged_links(each, headlines)]).T
+    return float(np.abs(np.bincount(np.minimum(scores * 10, 9).astype(int), scores - right)).sum() / len(scores))
 
 
 def both(scores: dict[str, Any]) -> str:
@@ -93,6 +98,7 @@ def main(shared: Path, model: str, pipelines: list[str]) -> None:
             part = [each for each in runs["Dev"] if each[0].extra["source"] == source]
             print(f"  {source} ({len(part)} documents): {both(score(part))}")
         print("  Calibration error:", *(f"{name} {calibration_error(runs[name]):.3f}" for name in ("Dev", "PCC")))
+        print(f"  PCC without links to headlines: {calibration_error(runs['PCC'], headlines=False):.3f}")
         for threshold in THRESHOLDS if model != "salience" else ():
             again = [run(coref, document, passage.syntax.doc, threshold) for document, passage, _ in runs["Dev"]]
             scores = score(again)
