@@ -58,11 +58,11 @@ def run(coref: CorefComponent, document: Document, doc: Doc, threshold: float | 
     return document, passage, session
 
 
-def judged_links(run: Run, headline: bool) -> Iterator[tuple[float, bool]]:
+def judged_links(resolved: Run, headlines: bool) -> Iterator[tuple[float, bool]]:
     """Each link's score, and whether its two ends share a labelled chain. Links lead on through unlabelled kinds."""
-    document, passage, session = run
+    document, passage, session = resolved
     answers, links = find_answers(passage, chain_records(document.chains)), session.discourse.links
-    start = 0 if headline else document.text.find("\n")
+    start = 0 if headlines else document.text.find("\n")
 
     def is_unlabelled(markable: Markable) -> bool:
         return any(kind in markable.kind for kind in document.unlabelled)
